@@ -1,0 +1,1 @@
+"""Fit geometry, colours and sensor baselines to measurements."""

@@ -1,0 +1,1 @@
+"""Backgammon Companion: watches a board, referees the game and logs the match."""

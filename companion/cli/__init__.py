@@ -1,0 +1,1 @@
+"""Turn arguments into calls, and results into words."""

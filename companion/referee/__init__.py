@@ -1,0 +1,1 @@
+"""Sightings and commands in, events out."""

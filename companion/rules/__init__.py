@@ -1,0 +1,1 @@
+"""Backgammon, as immutable values and pure functions."""

@@ -1,0 +1,1 @@
+"""Guide a person through calibrating and checking a rig."""

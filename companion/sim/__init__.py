@@ -1,0 +1,1 @@
+"""A make-believe table for the demo, the tests and training."""

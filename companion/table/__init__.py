@@ -1,0 +1,1 @@
+"""Wire one table together from the rig's settings, and step it."""

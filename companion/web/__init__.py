@@ -1,0 +1,1 @@
+"""The table's page and the API behind it."""
