@@ -1,0 +1,190 @@
+"""The score sheet: a match as match files hold it. Player 0 has the left column and player 1 the right."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from companion.rules import (
+    ROLLS,
+    START,
+    Cube,
+    Diagnosis,
+    Play,
+    Position,
+    Roll,
+    Score,
+    diagnose,
+    find_play,
+    legal_plays,
+    match_winner,
+)
+
+Mark = Literal["inferred", "made_up"]
+Action = Literal["double", "take", "drop", "beaver"]
+Ending = Literal["played", "dropped", "resigned"]
+
+
+@dataclass(frozen=True)
+class _Written:
+    line: int = field(default=0, compare=False, repr=False, kw_only=True)  # in the file that it was read from
+
+
+@dataclass(frozen=True)
+class Turn(_Written):
+    """A roll and the position that it ended in, legal or not, with this player as the mover.
+
+    `after` is None for a roll that was never played.
+    """
+
+    player: int
+    roll: Roll
+    after: Position | None
+    mark: Mark | None = None
+
+
+@dataclass(frozen=True)
+class CubeAction(_Written):
+    """A beaver takes the double too, so no take follows it."""
+
+    player: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class SetPosition(_Written):
+    """The board and the cube were set, not played to. The position's mover is player 0, whoever is on roll."""
+
+    position: Position
+    cube: Cube = Cube()  # noqa: RUF009 (a cube is immutable)
+    on_roll: int | None = None
+
+
+@dataclass(frozen=True)
+class Note(_Written):
+    text: str
+
+
+Entry = Turn | CubeAction | SetPosition | Note
+
+
+class Result(NamedTuple):
+    winner: int
+    points: int
+    how: Ending = "played"
+
+
+class Step(NamedTuple):
+    """An entry with the board around it, player 0 being the mover, and the cube after it."""
+
+    entry: Entry
+    turn: int  # the rolls of the game so far, this one included
+    before: Position
+    after: Position
+    cube: Cube
+
+    def play(self) -> Play | None:
+        """The legal play that was made here, if one was."""
+        turn = self.entry
+        if not isinstance(turn, Turn) or turn.after is None:
+            return None
+        return find_play(facing(self.before, turn.player), turn.roll, turn.after)
+
+    def diagnosis(self) -> Diagnosis | None:
+        """What was wrong with the play that was made here, if anything was."""
+        turn = self.entry
+        if not isinstance(turn, Turn) or turn.after is None:
+            return None
+        return diagnose(facing(self.before, turn.player), turn.roll, turn.after)
+
+
+FIRST_STEP = Step(Note(""), 0, START, START, Cube())
+
+
+def next_step(last: Step, entry: Entry) -> Step:
+    turn, after, cube = last.turn, last.after, last.cube
+    match entry:
+        case Turn(player, _, played):
+            turn, after = turn + 1, after if played is None else facing(played, player)
+        case CubeAction(player, "take"):
+            cube = cube.taken(player)
+        case CubeAction(player, "beaver"):
+            cube = cube.beavered(player)
+        case SetPosition():
+            after, cube = entry.position, entry.cube
+    return Step(entry, turn, last.after, after, cube)
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game with no result is unfinished."""
+
+    entries: tuple[Entry, ...] = ()
+    result: Result | None = None
+    crawford: bool = False
+
+    def steps(self) -> Iterator[Step]:
+        step = FIRST_STEP
+        for entry in self.entries:
+            step = next_step(step, entry)
+            yield step
+
+
+@dataclass(frozen=True)
+class Options:
+    crawford: bool = True
+    jacoby: bool = False
+    beavers: bool = False
+    cube: bool = True
+    cube_limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A match, or a money session if `length` is 0. `score` is the score before the first game."""
+
+    players: tuple[str, str] = ("Dark", "Light")
+    length: int = 0
+    games: tuple[Game, ...] = ()
+    score: Score = (0, 0)
+    options: Options = Options()
+    tags: tuple[tuple[str, str], ...] = ()
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # what a reader found amiss in the file
+
+    def scores(self) -> list[Score]:
+        """The score before each game."""
+        return self._running_score()[:-1]
+
+    @property
+    def final_score(self) -> Score:
+        return self._running_score()[-1]
+
+    @property
+    def winner(self) -> int | None:
+        """Whoever first reached the match length."""
+        winners = (match_winner(self.length, score) for score in self._running_score())
+        return next((winner for winner in winners if winner is not None), None)
+
+    def tag(self, name: str) -> str | None:
+        return dict(self.tags).get(name)
+
+    def _running_score(self) -> list[Score]:
+        scores = [self.score]
+        for game in self.games:
+            scores.append(score_after(scores[-1], game.result))
+        return scores
+
+
+def score_after(score: Score, result: Result | None) -> Score:
+    if result is None:
+        return score
+    return (score[0], score[1] + result.points) if result.winner else (score[0] + result.points, score[1])
+
+
+def facing(position: Position, player: int) -> Position:
+    """Turn a position whose mover is player 0 to this player's side, or back."""
+    return position.flipped() if player else position
+
+
+def made_up_roll(position: Position) -> Roll:
+    """A roll to write down for a player who could not move and did not throw."""
+    return next((roll for roll in ROLLS if roll[0] != roll[1] and not legal_plays(position, roll)), (2, 1))

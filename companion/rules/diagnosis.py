@@ -1,0 +1,228 @@
+"""Why a play is illegal, and how to put it right."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+from companion.rules.plays import Play, is_legal, legal_plays, orders
+from companion.rules.positions import BAR, HOME, OFF, Move, Position, Roll, Side, point_name, rearmost
+from companion.rules.writing import notation
+
+
+class Fault(StrEnum):
+    MISCOUNT = "miscount"
+    DIE_UNPLAYED = "die_unplayed"
+    LOWER_DIE = "lower_die"
+    BLOCKED_POINT = "blocked_point"
+    BAR_IGNORED = "bar_ignored"
+    BLOT_NOT_LIFTED = "blot_not_lifted"
+    BACKWARD = "backward"
+    EARLY_BEAR_OFF = "early_bear_off"
+    WRONG_BEAR_OFF = "wrong_bear_off"
+    OPPONENT_MOVED = "opponent_moved"
+    TOO_MANY_MOVES = "too_many_moves"
+    CANNOT_MOVE = "cannot_move"
+
+
+class Shift(NamedTuple):
+    """A checker to pick up and put down, the mover's `own` or the opponent's, numbered from its own side."""
+
+    own: bool
+    source: int
+    target: int
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The rule that was broken, the legal play most like what was done, and the shifts that lead there."""
+
+    fault: Fault
+    deed: str  # what the player did, as the rest of a sentence that begins with their name
+    advice: str
+    nearest: Play
+    mend: tuple[Shift, ...]
+
+    def words(self, name: str) -> str:
+        return f"{name} {self.deed}. {self.advice}."
+
+
+class _Finding(NamedTuple):
+    fault: Fault
+    deed: str
+    lead: str = "Nearest legal play"
+
+
+def shifts(before: Position, after: Position) -> tuple[Shift, ...]:
+    """The fewest checkers to move to turn one position into the other."""
+    own = (Shift(True, *move[:2]) for move in _net_moves(before.mover, after.mover))
+    theirs = (Shift(False, *move[:2]) for move in _net_moves(before.other, after.other))
+    return (*own, *theirs)
+
+
+def diagnose(position: Position, roll: Roll, after: Position) -> Diagnosis | None:
+    """What is wrong with leaving `after` on this roll; None if nothing is."""
+    if is_legal(position, roll, after):
+        return None
+    plays = legal_plays(position, roll) or (Play((), position),)
+    nearest = min(plays, key=lambda play: _distance(position, after, play.result))
+    finding = (
+        _opponents_checkers(position, after, nearest)
+        or _by_the_dice(position, roll, after, nearest)
+        or _not_by_the_dice(position, roll, after, nearest)
+    )
+    advice = f"{finding.lead}: {nearest.notation}" if nearest.moves else f"{_name(roll)} cannot be played"
+    return Diagnosis(finding.fault, finding.deed, advice, nearest, shifts(after, nearest.result))
+
+
+def _name(roll: Roll) -> str:
+    return f"{max(roll)}-{min(roll)}"
+
+
+def _surplus(side: Side, over: Side) -> list[int]:
+    return [point for point in range(BAR, -1, -1) for _ in range(side[point] - over[point])]
+
+
+def _net_moves(before: Side, after: Side) -> list[Move]:
+    return [Move(*ends) for ends in zip(_surplus(before, after), _surplus(after, before), strict=True)]
+
+
+def _distance(before: Position, after: Position, result: Position) -> tuple[int, int, int]:
+    """Fewest checkers to shift; then most of the checkers that the player chose; then the shortest shifts."""
+    mend = shifts(after, result)
+    put_back = sum(was > now < then for was, now, then in zip(before.mover, after.mover, result.mover, strict=True))
+    return len(mend), put_back, sum(abs(shift.source - shift.target) for shift in mend)
+
+
+def _opponents_checkers(before: Position, after: Position, nearest: Play) -> _Finding | None:
+    landed = [point for point in range(BAR - 1, OFF, -1) if after.mover[point] > before.mover[point]]
+    for point in landed:
+        if before.other[BAR - point] > 1:
+            return _Finding(Fault.BLOCKED_POINT, f"landed on {point_name(point)}, which is blocked")
+    hits = [point for point in landed if before.other[BAR - point]]
+    lifted = after.other[BAR] - before.other[BAR]
+    for point in hits:
+        if after.other[BAR - point] or lifted < len(hits):
+            return _Finding(Fault.BLOT_NOT_LIFTED, f"hit on {point_name(point)} but did not put the blot on the bar")
+    if after.mover == nearest.result.mover and after.other == before.other:
+        point = next(move.target for move in nearest.moves if move.hit)
+        return _Finding(Fault.BLOT_NOT_LIFTED, f"hit on {point_name(point)} on the way but did not lift the blot")
+    for source, target, _ in _net_moves(before.other, after.other):
+        # A blot may have been hit in passing, if the mover's own play is at fault too.
+        passed = target == BAR and before.other[source] == 1 and after.mover != before.mover
+        if not passed or after.mover == nearest.result.mover:
+            ends = (point_name(BAR - point if OFF < point < BAR else point) for point in (source, target))
+            return _Finding(Fault.OPPONENT_MOVED, "moved an opposing checker from {} to {}".format(*ends))
+    return None
+
+
+def _by_the_dice(before: Position, roll: Roll, after: Position, nearest: Play) -> _Finding | None:
+    """Find the moves that the player made, supposing that they counted right, and the rule that forbids them."""
+    readings = [
+        (used, broken) for dice in orders(roll) for used, broken in _readings(before, after.mover, dice) if used
+    ]
+    if after.mover == before.mover:
+        return _Finding(Fault.DIE_UNPLAYED, "did not move", f"{_name(roll)} can be played")
+    if not readings:
+        return None
+    # A short play that breaks no rule on its way is the kindest reading; else the one with all the dice.
+    used, broken = min(readings, key=lambda reading: (bool(reading[1]), -len(reading[0]), len(reading[1])))
+    if broken:
+        return broken[0]
+    if len(used) < len(nearest.moves):
+        if roll[0] != roll[1]:
+            return _Finding(Fault.DIE_UNPLAYED, f"played only the {used[0]}", "Both dice can be played")
+        words = ("", "one", "two", "three", "all four")
+        lead = f"{words[len(nearest.moves)].capitalize()} can be played"
+        return _Finding(Fault.DIE_UNPLAYED, f"played only {words[len(used)]} of the {used[0]}s", lead)
+    if used == (min(roll),) and roll[0] != roll[1]:
+        lead = "When only one die can be played, it must be the higher"
+        return _Finding(Fault.LOWER_DIE, f"played the {min(roll)} instead of the {max(roll)}", lead)
+    return _Finding(Fault.OPPONENT_MOVED, "put a blot on the bar without hitting it")
+
+
+def _readings(
+    now: Position, goal: Side, dice: tuple[int, ...]
+) -> Iterator[tuple[tuple[int, ...], tuple[_Finding, ...]]]:
+    """Every way to reach `goal` by the first few of `dice` with no other rule: the dice used and the rules broken."""
+    wanted = _net_moves(now.mover, goal)
+    if not wanted:
+        yield (), ()
+    if not wanted or len(wanted) > len(dice) or any(move.target > move.source for move in wanted):
+        return
+    for source in range(wanted[0].source, OFF, -1):
+        if now.mover[source]:
+            move = Move(source, max(source - dice[0], OFF))
+            broken = tuple(_broken_by(now, move, dice[0]))
+            for used, later in _readings(now.moved([move]), goal, dice[1:]):
+                yield (dice[0], *used), broken + later
+
+
+def _broken_by(now: Position, move: Move, die: int) -> Iterator[_Finding]:
+    last = rearmost(now.mover)
+    if last == BAR != move.source:
+        yield _bar_ignored()
+    elif move.target == OFF and last > HOME:
+        yield _early_bear_off(last)
+    elif move.target == OFF and die > move.source < last:
+        deed = f"bore off from {point_name(move.source)} with a {die} while a checker stood on {point_name(last)}"
+        yield _Finding(Fault.WRONG_BEAR_OFF, deed)
+    if move.target != OFF and now.other[BAR - move.target] > 1:
+        yield _Finding(Fault.BLOCKED_POINT, f"went by way of {point_name(move.target)}, which is blocked")
+
+
+def _bar_ignored() -> _Finding:
+    return _Finding(Fault.BAR_IGNORED, "moved another checker while one was still on the bar")
+
+
+def _early_bear_off(last: int) -> _Finding:
+    return _Finding(Fault.EARLY_BEAR_OFF, f"bore off while a checker was still on {point_name(last)}")
+
+
+def _not_by_the_dice(before: Position, roll: Roll, after: Position, nearest: Play) -> _Finding:
+    moves, dice = _net_moves(before.mover, after.mover), orders(roll)[0]
+    if len(moves) <= 5:  # which checker went where is a guess: take the one in which most moves fit a die
+        pairings = (
+            [Move(move.source, end.target) for move, end in zip(moves, ends, strict=True)]
+            for ends in permutations(moves)
+        )
+        forward = all(move.target < move.source for move in moves)
+        moves = max(
+            (paired for paired in pairings if not forward or all(move.target < move.source for move in paired)),
+            key=lambda paired: len(paired) - len(_misfits(paired, dice)),
+        )
+    last = rearmost(after.mover)
+    for source, target, _ in moves:
+        if target > source:
+            return _Finding(Fault.BACKWARD, f"moved backward, from {point_name(source)} to {point_name(target)}")
+    if last == BAR and any(move.source != BAR for move in moves):
+        return _bar_ignored()
+    if after.mover[OFF] > before.mover[OFF] and last > HOME:
+        return _early_bear_off(last)
+    played = notation(moves)
+    if not nearest.moves:
+        return _Finding(Fault.CANNOT_MOVE, f"played {played}")
+    if len(moves) > len(dice):
+        return _Finding(Fault.TOO_MANY_MOVES, f"moved {len(moves)} checkers with {_name(roll)}")
+    for source, target, _ in _misfits(moves, dice):
+        if target == OFF:
+            return _Finding(Fault.WRONG_BEAR_OFF, f"bore off from {point_name(source)}, too far for this {_name(roll)}")
+    pips = sum(move.source - move.target for move in moves)
+    if pips != sum(dice) and after.mover[OFF] == before.mover[OFF]:
+        return _Finding(Fault.MISCOUNT, f"played {played}, which is {pips} pip{'s' * (pips != 1)}, with {_name(roll)}")
+    return _Finding(Fault.MISCOUNT, f"played {played}, which does not fit {_name(roll)}")
+
+
+def _misfits(moves: list[Move], dice: tuple[int, ...]) -> list[Move]:
+    """The moves that are left over when each in turn takes the dice that add up to it."""
+    left, misfits = list(dice), []
+    for move in sorted(moves, key=lambda move: move.target == OFF):
+        pips = move.source - move.target
+        sets = (chosen for size in range(1, len(left) + 1) for chosen in combinations(sorted(left), size))
+        chosen = next((c for c in sets if sum(c) == pips or (move.target == OFF and sum(c) > pips)), None)
+        if chosen is None:
+            misfits.append(move)
+        for die in chosen or ():
+            left.remove(die)
+    return misfits

@@ -1,0 +1,26 @@
+"""GNU Backgammon's Position ID."""
+
+import base64
+import re
+
+from companion.errors import BadInput
+from companion.rules.positions import BAR, Position, side_of
+
+
+def position_id(position: Position) -> str:
+    """The ID of this position with its mover on roll."""
+    bits = "".join("1" * count + "0" for count in position.other[1:] + position.mover[1:])
+    return base64.b64encode(int(bits[::-1], 2).to_bytes(10, "little")).decode()[:14]
+
+
+def from_position_id(text: str) -> Position:
+    if not re.fullmatch(r"[A-Za-z0-9+/]{14}", text):
+        raise BadInput(f"{text[:30]!r} is not a Position ID, which has 14 letters, digits, + or /")
+    bits = f"{int.from_bytes(base64.b64decode(text + '=='), 'little'):080b}"[::-1]
+    counts = [len(run) for run in bits.split("0")]
+    try:
+        if any(counts[2 * BAR :]):
+            raise BadInput("it has checkers that belong to neither side")
+        return Position(side_of(counts[BAR : 2 * BAR]), side_of(counts[:BAR])).checked()
+    except BadInput as error:
+        raise BadInput(f"{text!r} is not a Position ID: {error}") from None
