@@ -1,0 +1,49 @@
+"""From the setting `camera.source` to an open camera."""
+
+import re
+from pathlib import Path
+
+from companion.devices.camera import Camera
+from companion.devices.capture import LINUX, StreamFeed, UsbFeed, lasting_name, usb_cameras
+from companion.devices.live import CameraLost, LiveCamera
+from companion.devices.rig import CameraSettings
+from companion.devices.rpicam import PiFeed, pi_cameras
+from companion.devices.video import VideoFile
+from companion.errors import BadInput
+
+DEFAULTS = CameraSettings()
+
+
+def open_camera(source: str | int | Path | None = None, settings: CameraSettings = DEFAULTS) -> Camera:
+    """Opens "auto", "pi", "pi:N", a camera's number or device, a stream's address or a video file."""
+    source = settings.source if source is None else source
+    word = "" if isinstance(source, Path) else str(source).lower()
+    if word == "auto":
+        return open_camera(_first_attached(), settings)
+    if word == "none":
+        raise BadInput('this needs a camera, but the camera\'s source is "none"')
+    if pi := re.fullmatch(r"pi(?::([0-9]))?", word):
+        return LiveCamera("the Pi camera", lambda: PiFeed(int(pi[1] or 0), settings), settings)
+    if re.fullmatch(r"[0-9]{1,3}", word):
+        device = lasting_name(f"/dev/video{int(word)}") if LINUX else int(word)
+        return LiveCamera(f"camera {word}", lambda: UsbFeed(device, settings), settings)
+    if re.match(r"[a-z][a-z0-9+]+://", word):
+        shown = re.sub(r"(?<=://).*@|\?.*", "", str(source))  # no passwords on the page
+        return LiveCamera(f"the stream {shown}", lambda: StreamFeed(str(source), settings), settings)
+    if str(source).startswith(("/dev/video", "/dev/v4l/")):
+        lasting = lasting_name(str(source))
+        return LiveCamera(f"the camera {Path(str(source)).name}", lambda: UsbFeed(lasting, settings), settings)
+    return VideoFile(Path(str(source)).expanduser())
+
+
+def _first_attached() -> str:
+    try:
+        if numbers := pi_cameras():
+            return f"pi:{min(numbers)}"
+    except CameraLost:
+        pass  # not a Pi
+    if attached := usb_cameras():
+        return attached[0]
+    if LINUX and not Path("/dev/video0").exists():
+        raise BadInput("no camera is attached: plug one in, or name a stream or a video file")
+    return "0"

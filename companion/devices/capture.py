@@ -1,0 +1,102 @@
+"""USB cameras and network streams, through OpenCV."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import cast
+
+import cv2
+
+from companion.devices.camera import Picture
+from companion.devices.live import STALL_SECONDS, CameraLost
+from companion.devices.rig import CameraSettings
+from companion.devices.video import hush_opencv
+
+LINUX = sys.platform == "linux"
+BY_ID = Path("/dev/v4l/by-id")
+V4L2_MANUAL, V4L2_APERTURE_PRIORITY = 1, 3  # the two exposure modes that webcams have
+OPEN_SECONDS = 8
+
+
+def usb_cameras() -> list[str]:
+    """Names that survive replugging. A camera's other nodes carry only metadata."""
+    return sorted(str(link) for link in BY_ID.glob("usb-*-video-index0"))
+
+
+def lasting_name(device: str) -> str:
+    """A camera that is plugged in again may come back under another number."""
+    return next((link for link in usb_cameras() if Path(link).resolve() == Path(device).resolve()), device)
+
+
+class CaptureFeed:
+    """Takes every frame, since drivers queue stale ones, and converts only as many as were asked for."""
+
+    def __init__(self, capture: cv2.VideoCapture, fps: float) -> None:
+        self._capture, self._interval, self._due = capture, 1 / fps, 0.0
+
+    def grab(self) -> Picture:
+        while self._capture.grab():
+            now = time.monotonic()
+            if now >= self._due:
+                self._due = max(self._due + self._interval, now + self._interval / 2)
+                ok, picture = self._capture.retrieve()
+                if ok:
+                    return cast(Picture, picture)
+        raise CameraLost("it sends no pictures")
+
+    def lock(self) -> None:
+        """A stream's exposure belongs to its sender."""
+
+    def unlock(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+class StreamFeed(CaptureFeed):
+    def __init__(self, url: str, settings: CameraSettings) -> None:
+        hush_opencv()
+        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_SECONDS * 1000]
+        limits += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(STALL_SECONDS * 1000)]
+        super().__init__(cv2.VideoCapture(url, cv2.CAP_FFMPEG, limits), settings.fps)
+        if not self._capture.isOpened():
+            raise CameraLost("no video comes from that address")
+
+
+class UsbFeed(CaptureFeed):
+    def __init__(self, device: int | str, settings: CameraSettings) -> None:
+        hush_opencv()
+        if isinstance(device, str):
+            if not Path(device).exists():
+                raise CameraLost("it is not plugged in")
+            if not os.access(device, os.R_OK | os.W_OK):
+                raise CameraLost("permission denied; add this user to the group `video`")
+        super().__init__(cv2.VideoCapture(device, cv2.CAP_V4L2 if LINUX else cv2.CAP_ANY), settings.fps)
+        if not self._capture.isOpened():
+            raise CameraLost("it is missing, in use by another program, or not a camera")
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw frames are too slow over USB 2
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
+        self._capture.set(cv2.CAP_PROP_FPS, settings.fps)
+        self._ours = settings.lock  # else the controls stay as their owner set them
+        self.unlock()
+
+    def lock(self) -> None:
+        self._set_automatic(False)
+
+    def unlock(self) -> None:
+        self._set_automatic(True)
+
+    def close(self) -> None:
+        self.unlock()  # the camera would stay locked for the next program
+        super().close()
+
+    def _set_automatic(self, on: bool) -> None:
+        if not self._ours:
+            return
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, on)
+        self._capture.set(cv2.CAP_PROP_AUTO_WB, on)
+        if LINUX:  # other systems number the modes otherwise
+            self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, V4L2_APERTURE_PRIORITY if on else V4L2_MANUAL)
