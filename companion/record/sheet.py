@@ -116,17 +116,23 @@ def next_step(last: Step, entry: Entry) -> Step:
 
 @dataclass(frozen=True)
 class Game:
-    """A game with no result is unfinished."""
+    """A game with no result is unfinished. It has a `score` only if the games before it do not add up to that."""
 
     entries: tuple[Entry, ...] = ()
     result: Result | None = None
     crawford: bool = False
+    score: Score | None = None
 
     def steps(self) -> Iterator[Step]:
         step = FIRST_STEP
         for entry in self.entries:
             step = next_step(step, entry)
             yield step
+
+    def next_player(self, index: int) -> int | None:
+        """Who acts first after the entry with this index."""
+        later = (self.entries[n] for n in range(index + 1, len(self.entries)))
+        return next((entry.player for entry in later if isinstance(entry, Turn | CubeAction)), None)
 
 
 @dataclass(frozen=True)
@@ -170,6 +176,7 @@ class Sheet:
     def _running_score(self) -> list[Score]:
         scores = [self.score]
         for game in self.games:
+            scores[-1] = game.score or scores[-1]
             scores.append(score_after(scores[-1], game.result))
         return scores
 

@@ -1,8 +1,9 @@
 """Who starts, the cube, and what a game is worth. The players are 0 and 1."""
 
+from math import ceil
 from typing import NamedTuple
 
-from companion.rules.positions import BAR, CHECKERS, HOME, OFF, Position, rearmost
+from companion.rules.positions import BAR, CHECKERS, HOME, OFF, Position, Side, rearmost
 
 Score = tuple[int, int]
 
@@ -67,7 +68,10 @@ def game_value(position: Position) -> int:
 
 
 def value_range(position: Position) -> tuple[int, int]:
-    """The least and the most that a win for the mover could still be worth, whoever throws next."""
+    """The least and the most that a win for the mover could still be worth, whoever throws next.
+
+    The bounds are safe, not tight: they are equal only when no dice could change the value.
+    """
     if value := game_value(position):
         return value, value
     if position.other[OFF]:
@@ -75,17 +79,20 @@ def value_range(position: Position) -> tuple[int, int]:
     if not position.is_race:
         return 1, 3
     winner, loser = position
-    # Every roll plays at least two dice, every die at least a pip; no roll plays more than four sixes.
-    slowest_win = -(-position.pips[0] // 2)
-    if rearmost(winner) <= HOME and CHECKERS - winner[OFF] <= 2 and position.pips[0] <= 3:
-        slowest_win = 1
+    soonest, latest = _rolls_to_reach(winner, OFF)
+    least = most = 1
+    for value, needed in ((2, _rolls_to_reach(loser, HOME, HOME)), (3, _rolls_to_reach(loser, BAR - HOME - 1))):
+        least = value if needed[0] > latest else least
+        most = value if needed[1] >= soonest else most
+    return least, most
 
-    def out_of_reach(point: int, extra: int) -> bool:
-        sixes = sum(count * -(-(at - point) // 6) for at, count in enumerate(loser) if at > point)
-        return sixes + extra > 4 * slowest_win
 
-    least = 3 if out_of_reach(BAR - HOME - 1, 0) else 2 if out_of_reach(HOME, 1) else 1
-    return least, 3 if rearmost(loser) >= BAR - HOME else 2
+def _rolls_to_reach(side: Side, goal: int, then: int = 0) -> tuple[int, int]:
+    """The fewest and the most rolls that bring every checker to `goal` and then move one by `then` pips at most."""
+    journeys = [point - goal for point in range(goal + 1, BAR + 1) for _ in range(side[point])] + [then] * (then > 0)
+    sixes = sum(ceil(pips / 6) for pips in journeys)
+    # The poorest roll is 2-1, and it wastes a pip on each checker at worst.
+    return ceil(sixes / 4), min(ceil(sum(journeys) / 2), ceil((sum(journeys) + len(journeys)) / 3))
 
 
 def points_won(value: int, cube: Cube, jacoby: bool = False) -> int:

@@ -1,0 +1,86 @@
+"""`companion check`: replay match files and explain their illegal plays."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from companion.errors import BadInput
+
+if TYPE_CHECKING:
+    from companion.record.sheet import Sheet
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(check)
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(help="Match files, .mat or SGF.", readable=False)],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a file.")] = False,
+) -> None:
+    """Replay match files and explain each illegal play.
+
+    Exits with 1 if there was an illegal play, and 2 if a file could not be read.
+    """
+    from companion.record.files import read_match
+
+    status = 0
+    for file in files:
+        try:
+            report = _report(file, read_match(file))
+        except BadInput as error:
+            print(f"companion: {error}", file=sys.stderr)
+            status = 2
+            continue
+        print(json.dumps(report) if as_json else _in_words(report), flush=True)
+        for warning in report["warnings"]:
+            print(f"{file}: warning: {warning}", file=sys.stderr)
+        status = max(status, int(bool(report["illegal"])))
+    raise typer.Exit(status)
+
+
+def _report(file: Path, sheet: "Sheet") -> dict[str, Any]:
+    from companion.record.sheet import Turn
+
+    illegal = [
+        {
+            "game": number,
+            "turn": step.turn,
+            "line": step.entry.line,
+            "player": sheet.players[step.entry.player],
+            "roll": step.entry.roll,
+            "fault": diagnosis.fault,
+            "reason": diagnosis.words(sheet.players[step.entry.player]),
+        }
+        for number, game in enumerate(sheet.games, 1)
+        for step in game.steps()
+        if isinstance(step.entry, Turn) and (diagnosis := step.diagnosis())
+    ]
+    return {
+        "file": str(file),
+        "players": sheet.players,
+        "length": sheet.length,
+        "games": len(sheet.games),
+        "score": sheet.final_score,
+        "unfinished": [number for number, game in enumerate(sheet.games, 1) if game.result is None],
+        "illegal": illegal,
+        "warnings": sheet.warnings,
+    }
+
+
+def _in_words(report: dict[str, Any]) -> str:
+    def counted(number: int, thing: str) -> str:
+        return f"{number or 'no'} {thing}{'s' * (number != 1)}"
+
+    score = ", ".join(f"{name} {points}" for name, points in zip(report["players"], report["score"], strict=True))
+    kind = f"{report['length']}-point match" if report["length"] else "money session"
+    games = counted(report["games"], "game")
+    if report["unfinished"]:
+        games += f" ({len(report['unfinished'])} unfinished)"
+    lines = [f"{report['file']}: {score}; {kind}, {games}, {counted(len(report['illegal']), 'illegal play')}"]
+    for play in report["illegal"]:
+        lines.append("  game {game}, turn {turn}, line {line}, roll {roll[0]}-{roll[1]}: {reason}".format(**play))
+    return "\n".join(lines)

@@ -1,0 +1,116 @@
+"""Writing .mat, in the dialect that GNU Backgammon writes and reads without loss."""
+
+import re
+from collections.abc import Iterator
+
+from companion.record.files.text import CENTRED_WORDS, MARK_WORDS, column_name, one_line
+from companion.record.ids import xg_board
+from companion.record.sheet import CubeAction, Game, Note, SetPosition, Sheet, Step, Turn, score_after
+from companion.rules import BAR, Position, Score, match_winner
+
+RULE_TAGS = ("Player 1", "Player 2", "Variation", "Crawford", "Jacoby", "Beaver", "CubeLimit")
+USUAL_CUBE_LIMIT = 1024
+_CELL = 27
+
+
+def write_mat(sheet: Sheet) -> str:
+    lines = [f'; [{name} "{one_line(value)}"]' for name, value in _tags(sheet)]
+    # Remarks go up here, because GNU Backgammon takes a comment inside a game for a move.
+    for number, game in enumerate(sheet.games, 1):
+        lines += (f"; In game {number}, turn {turn}: {text}" for turn, text in _remarks(game))
+    lines += ("", f" {sheet.length} point match", "")
+    names = [column_name(name, player) for player, name in enumerate(sheet.players)]
+    games = zip(sheet.games, sheet.scores(), strict=True) if sheet.games else [(Game(), sheet.score)]
+    for number, (game, score) in enumerate(games, 1):
+        lines += (f" Game {number}", f" {f'{names[0]} : {score[0]}':<30}  {names[1]} : {score[1]}")
+        lines += (*_rows(sheet, game, score), "")
+    return "\n".join(lines) + "\n"
+
+
+def _tags(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    options, switch = sheet.options, ("Off", "On")
+    for name, value in sheet.tags:
+        if name not in RULE_TAGS and re.fullmatch(r"(?!Game\b)\w[\w ]{0,39}", name):
+            yield name, value
+    yield from zip(("Player 1", "Player 2"), sheet.players, strict=True)
+    yield "Variation", "Backgammon"
+    if sheet.length:
+        yield "Crawford", switch[options.crawford]
+    else:
+        yield from (("Jacoby", switch[options.jacoby]), ("Beaver", switch[options.beavers]))
+    yield "CubeLimit", str((options.cube_limit or USUAL_CUBE_LIMIT) if options.cube else 1)
+
+
+def _remarks(game: Game) -> Iterator[tuple[int, str]]:
+    for step in game.steps():
+        match step.entry:
+            case Turn(mark=mark) if mark:
+                yield step.turn, MARK_WORDS[mark]
+            case Note(text):
+                yield step.turn, one_line(text)
+            case SetPosition(cube=cube) if cube.value > 1 and cube.owner is None:
+                yield step.turn, CENTRED_WORDS
+
+
+def _rows(sheet: Sheet, game: Game, score: Score) -> Iterator[str]:
+    row: list[str] = []
+    number = 0
+    for index, step in enumerate(game.steps()):
+        entry = step.entry
+        if isinstance(entry, Note):
+            continue
+        if row and (isinstance(entry, SetPosition) or len(row) > entry.player):
+            yield _row(number, row)
+            row = []
+        if isinstance(entry, SetPosition):
+            yield _set_position(entry, game, index)
+            continue
+        if not row:
+            number, row = number + 1, [""] * entry.player
+        row.append(_turn(sheet, game, score, step, entry) if isinstance(entry, Turn) else _cube(step, entry))
+    if row:
+        yield _row(number, row)
+    if game.result:
+        winner, points, _ = game.result
+        won = match_winner(sheet.length, score_after(score, game.result)) == winner
+        yield " " * (6 + winner * (_CELL + 1)) + f"Wins {points} point{'s' * (points != 1)}{' and the match' * won}"
+
+
+def _row(number: int, cells: list[str]) -> str:
+    # A roll with nothing after it keeps its space: GNU Backgammon reads one character past the colon.
+    return f"{number:3}) " + (f"{cells[0]:<{_CELL}} {cells[1]}" if cells[1:] else cells[0])
+
+
+def _cube(step: Step, entry: CubeAction) -> str:
+    return {
+        "double": f" Doubles => {step.cube.value * 2}",
+        "take": " Takes",
+        "drop": " Drops",
+        "beaver": f" Beavers => {step.cube.value}",
+    }[entry.action]
+
+
+def _turn(sheet: Sheet, game: Game, score: Score, step: Step, turn: Turn) -> str:
+    dice = f"{max(turn.roll)}{min(turn.roll)}: "
+    if turn.after is None:
+        return f"{dice}????"
+    if play := step.play():
+        return dice + " ".join(f"{source}/{target}{'*' * hit}" for source, target, hit in play.moves)
+    rival = 1 - turn.player
+    names = (re.sub(r"\W", "", column_name(sheet.players[n], n)) or "Player" for n in (rival, turn.player))
+    owner = {None: 0, rival: 1, turn.player: -1}[step.cube.owner]
+    state = (int(game.crawford), score[rival], score[turn.player], step.cube.value, owner)
+    fields = (sheet.length, 0, 1, 0, turn.player, *names, *state, *_as_next_player_sees(turn.after), 0, 0)
+    return f"{dice}Illegal play ({';'.join(map(str, fields))};)"
+
+
+def _as_next_player_sees(after: Position) -> tuple[int, ...]:
+    points = (after.other[point] - after.mover[BAR - point] for point in range(1, BAR))
+    return after.mover[BAR], *points, after.other[BAR]
+
+
+def _set_position(entry: SetPosition, game: Game, index: int) -> str:
+    owner = entry.cube.owner
+    if owner is None:  # the line cannot centre a raised cube, so it goes to the player who turns it next
+        owner = next((later.player for later in game.entries[index:] if isinstance(later, CubeAction)), 0)
+    return f"; Set Pos={xg_board(entry.position)}/{(entry.cube.value.bit_length() - 1) * (1 if owner else -1)}"

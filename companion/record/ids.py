@@ -1,0 +1,156 @@
+"""One moment of a match as a line of text: GNU Backgammon's Position ID and Match ID, and the XGID."""
+
+import base64
+import re
+from dataclasses import dataclass
+
+from companion.errors import BadInput
+from companion.record.sheet import facing
+from companion.rules import BAR, START, Cube, Position, Roll, Score, from_position_id, position_id
+from companion.rules.positions import side_of
+
+_MATCH_BITS = {
+    "cube": 4, "owner": 2, "on_roll": 1, "crawford": 1, "state": 3, "decider": 1, "doubled": 1, "resigned": 2,
+    "die0": 3, "die1": 3, "length": 15, "score0": 15, "score1": 15, "no_jacoby": 1,
+}  # fmt: skip
+_CENTRED = 3
+_PLAYING = 1
+_XGID = re.compile(
+    r"(?:XGID=)?([-a-pA-P]{26}):(\d\d?):(-?1|0):(-?1):([1-6]{2}|00|[DBR]):(\d{1,5}):(\d{1,5}):([0-3]):(\d{1,5})(?::\d\d?)?",
+    re.ASCII,
+)
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The position's mover is the player on roll. Player 1 is GNU Backgammon's player 1 and the XGID's upper case."""
+
+    position: Position
+    on_roll: int = 1
+    roll: Roll | None = None
+    cube: Cube = Cube()  # noqa: RUF009 (a cube is immutable)
+    score: Score = (0, 0)
+    length: int = 0
+    crawford: bool = False
+    jacoby: bool = False
+    beavers: bool = False
+    doubled: bool = False  # the player on roll has doubled, and the other has yet to answer
+
+    def __post_init__(self) -> None:
+        if self.cube.value.bit_count() != 1 or not 0 < self.cube.value < 2**16:
+            raise BadInput(f"a cube cannot stand at {self.cube.value}")
+        if not all(0 <= number < 2**15 for number in (self.length, *self.score)):
+            raise BadInput(f"a score or a match length must be from 0 to {2**15 - 1}")
+        if self.roll and not all(1 <= die <= 6 for die in self.roll):
+            raise BadInput(f"{self.roll[0]}-{self.roll[1]} is not a roll")
+
+
+def match_id(now: Situation) -> str:
+    die0, die1 = sorted(now.roll or (0, 0), reverse=True)
+    fields = {
+        "cube": now.cube.value.bit_length() - 1,
+        "owner": _CENTRED if now.cube.owner is None else now.cube.owner,
+        "on_roll": now.on_roll,
+        "crawford": now.crawford,
+        "state": _PLAYING,
+        "decider": now.on_roll ^ now.doubled,
+        "doubled": now.doubled,
+        "resigned": 0,
+        "die0": die0,
+        "die1": die1,
+        "length": now.length,
+        "score0": now.score[0],
+        "score1": now.score[1],
+        "no_jacoby": not now.jacoby,
+    }
+    bits = 0
+    for name, width in reversed(_MATCH_BITS.items()):
+        bits = bits << width | fields[name]
+    return base64.b64encode(bits.to_bytes(9, "little")).decode()
+
+
+def from_match_id(text: str, position: Position = START) -> Situation:
+    if not re.fullmatch(r"[A-Za-z0-9+/]{12}", text):
+        raise BadInput(f"{text[:30]!r} is not a Match ID, which has 12 letters, digits, + or /")
+    bits, fields = int.from_bytes(base64.b64decode(text), "little"), {}
+    for name, width in _MATCH_BITS.items():
+        bits, fields[name] = divmod(bits, 2**width)
+    if fields["owner"] == 2:
+        raise BadInput(f"{text!r} is not a Match ID: it gives the cube to a third player")
+    return Situation(
+        position,
+        fields["on_roll"],
+        (fields["die0"], fields["die1"]) if fields["die0"] or fields["die1"] else None,
+        Cube(2 ** fields["cube"], None if fields["owner"] == _CENTRED else fields["owner"]),
+        (fields["score0"], fields["score1"]),
+        fields["length"],
+        crawford=bool(fields["crawford"]),
+        jacoby=not fields["no_jacoby"] and not fields["length"],
+        doubled=bool(fields["doubled"]),
+    )
+
+
+def gnubg_id(now: Situation) -> str:
+    return f"{position_id(now.position)}:{match_id(now)}"
+
+
+def xgid(now: Situation) -> str:
+    fields = (
+        xg_board(facing(now.position, 1 - now.on_roll)),
+        now.cube.value.bit_length() - 1,
+        {None: 0, 0: -1, 1: 1}[now.cube.owner],
+        1 if now.on_roll else -1,
+        "D" if now.doubled else "{}{}".format(*sorted(now.roll or (0, 0), reverse=True)),
+        now.score[1],
+        now.score[0],
+        int(now.crawford) if now.length else now.jacoby + 2 * now.beavers,
+        now.length,
+        10,  # the cube may go to 1024
+    )
+    return "XGID=" + ":".join(map(str, fields))
+
+
+def from_xgid(text: str) -> Situation:
+    found = _XGID.fullmatch(text)
+    if not found:
+        raise BadInput(f"{text[:80]!r} is not an XGID, which has 26 letters or dashes and then nine fields")
+    board, dice = found[1], found[5]
+    cube, owner, turn, upper, lower, rules, length = (int(found[n]) for n in (2, 3, 4, 6, 7, 8, 9))
+    if dice in ("B", "R"):
+        raise BadInput("an XGID in the middle of a beaver or a raccoon is not supported")
+    return Situation(
+        facing(from_xg_board(board), turn < 0),
+        int(turn > 0),
+        None if dice in ("00", "D") else (int(dice[0]), int(dice[1])),
+        Cube(2**cube, {0: None, -1: 0, 1: 1}[owner]),
+        (lower, upper),
+        length,
+        crawford=bool(length and rules),
+        jacoby=bool(not length and rules & 1),
+        beavers=bool(not length and rules & 2),
+        doubled=dice == "D",
+    )
+
+
+def parse_id(text: str) -> Situation:
+    """Read a Position ID, `POSITION:MATCH`, or an XGID."""
+    text = text.strip()
+    if text.startswith("XGID") or text.count(":") > 1:
+        return from_xgid(text)
+    board, _, match = text.partition(":")
+    position = from_position_id(board)
+    return from_match_id(match, position) if match else Situation(position)
+
+
+def xg_board(position: Position) -> str:
+    """The 26 characters of an XGID's board, with the mover in upper case."""
+    upper, lower = (0, *position.mover[1:]), (*position.other[:0:-1], 0)
+    return "".join(chr(64 + up) if up else chr(96 + low) if low else "-" for up, low in zip(upper, lower, strict=True))
+
+
+def from_xg_board(text: str) -> Position:
+    if not re.fullmatch(r"[-a-p][-a-pA-P]{24}[-A-P]", text):
+        raise BadInput(f"{text[:30]!r} is not the board of an XGID")
+    upper = (ord(letter) - 64 if letter.isupper() else 0 for letter in text[1:])
+    lower = (ord(letter) - 96 if letter.islower() else 0 for letter in reversed(text[:BAR]))
+    return Position(side_of(upper), side_of(lower)).checked()
