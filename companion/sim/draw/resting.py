@@ -1,0 +1,70 @@
+"""Find where a die can come to rest among the checkers and walls."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from companion.sighting import Lie
+from companion.sim.draw.board import Measures, inside
+from companion.sim.draw.canvas import Array
+from companion.sim.draw.checkers import Checker, CheckerSet
+from companion.sim.draw.dice import Die, DieLook
+
+TRIES = 40
+
+
+def turned(spin: Array, tilt: Array, axis: Array) -> Array:
+    """Rotations by `spin` about the vertical and then by `tilt` about a level `axis`; all angles in radians."""
+
+    def about(first: int, second: int, angle: Array) -> Array:
+        turn = np.tile(np.eye(3), (len(angle), 1, 1))
+        turn[:, first, first] = turn[:, second, second] = np.cos(angle)
+        turn[:, second, first], turn[:, first, second] = np.sin(angle), -np.sin(angle)
+        return turn
+
+    return np.asarray(about(0, 1, axis) @ about(1, 2, tilt) @ about(0, 1, spin - axis))
+
+
+@dataclass(frozen=True)
+class Terrain:
+    size: Measures
+    pieces: CheckerSet
+    checkers: list[Checker]
+
+    def height(self, x: Array, y: Array) -> Array:
+        height, radius = self.size.ground(x, y), self.pieces.radius
+        box = (x.min() - radius, y.min() - radius, x.max() + radius, y.max() + radius)
+        for c in self.checkers:
+            if box[0] < c.x < box[2] and box[1] < c.y < box[3]:
+                height = np.maximum(
+                    height, ((x - c.x) ** 2 + (y - c.y) ** 2 < radius**2) * (c.z + self.pieces.thickness)
+                )
+        return height
+
+    def rest(
+        self, rng: Generator, look: DieLook, face: int, spot: Array, lie: Lie, spin: float, others: list[Die]
+    ) -> Die | None:
+        """A die that lies so, as near the spot as it can. None if there is no such place near by."""
+        spots = spot + rng.normal(0, 0.22, (TRIES, 2)) * np.linspace(0, 1.6, TRIES)[:, None]
+        tilt = np.radians(rng.uniform(8, 45) if rng.random() < 0.75 else rng.uniform(8, 20)) * (lie == "tilted")
+        square = spin + rng.integers(4, size=TRIES) * np.pi / 2  # most dice lean on an edge, some on a corner
+        turns = turned(np.full(TRIES, spin), np.full(TRIES, tilt), square + rng.normal(0, 0.45, TRIES))
+        skin = look.skin @ turns.transpose(0, 2, 1)
+        under = self.height(skin[..., 0] + spots[:, :1], skin[..., 1] + spots[:, 1:])
+        z, on_floor = (under - skin[..., 2]).max(axis=1), -skin[..., 2].min(axis=1)
+        middle = self.height(*spots.T)
+        on_surface = inside(self.size.wells[0], *spots.T) | inside(self.size.wells[1], *spots.T)
+        level = np.abs(z - on_floor - middle) < 1e-3
+        fits = {
+            "valid": on_surface & level & (middle == 0),
+            "on_checker": on_surface & level & (middle > 0),
+            "off_board": ~on_surface & level,
+            "tilted": on_surface & (z > on_floor + 1e-3) & (z < on_floor + under.max(axis=1) - 0.015),
+        }[lie]
+        for other in others:
+            fits &= np.hypot(*(spots - other.centre[:2]).T) > (look.edge + other.look.edge) * 0.56
+        if not fits.any():
+            return None
+        best = np.where(fits, z, np.inf).argmin() if lie == "tilted" else fits.argmax()
+        return Die(look, face, np.array([*spots[best], z[best]]), turns[best], lie)

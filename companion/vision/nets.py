@@ -1,0 +1,81 @@
+"""The three learned detectors, and what they take and give. The recipe is in `training/`."""
+
+from enum import IntEnum
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+PITCH = 28  # pixels to a point's width in the squared-up board
+STRIDE = 4  # pixels to a cell of the maps
+LEAN_UNIT = 8.0  # pixels
+CLOSE_UP = 56  # pixels along a close-up of a die
+CLOSE_UP_EDGES = 2.3  # and the same in edges of that die
+UNKNOWN_SLANT = -0.5
+NO_DIE = 12  # the last of the close-up's kinds, after a die's six faces and the cube's six
+
+
+class Map(IntEnum):
+    """What the board net says of each cell. The first five peak where such a thing is; the rest describe it."""
+
+    CHECKER = 0
+    DIE = 1
+    CUBE = 2
+    TIP = 3
+    BASE = 4
+    COVER = 5  # a hand or a cup
+    SIZE = 6  # log of the width in pitches
+    LEAN_X = 7  # from what is seen to the spot beneath it
+    LEAN_Y = 8
+    TWO_HIGH = 9
+    THREE_HIGH = 10
+    ON_BAR = 11
+    OFF = 12
+    SHADE = 13  # from here on: near for checkers of one colour, far for two
+
+
+SHADES = 3
+
+
+def brightest(picture: Array) -> float:
+    return max(float(np.percentile(picture[::6, ::6].max(axis=2), 97)), 24.0)
+
+
+def prepared(picture: Array, white: float | None = None) -> Array:
+    """Rows, columns and colours as the nets take them: exposure evened out, and shadows lifted."""
+    curve = (np.minimum(np.arange(256) / (white or brightest(picture)), 1.5) + 0.01) ** 0.6 * 3 - 1.8
+    return cv2.LUT(picture, curve.astype(np.float32))
+
+
+@cache
+def _session(name: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every size of picture
+    weights = files("companion.vision").joinpath("weights", f"{name}.onnx").read_bytes()
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def run(name: str, pictures: list[Array], **more: Array) -> Array:
+    """Put prepared pictures of one size through a net."""
+    batch = np.ascontiguousarray(np.stack(pictures).transpose(0, 3, 1, 2))
+    return np.asarray(_session(name).run(None, {"pictures": batch, **more})[0])
+
+
+def maps_of(name: str, picture: Array, white: float | None = None) -> Array:
+    """The maps of a picture of any size."""
+    height, width = picture.shape[:2]
+    padded = cv2.copyMakeBorder(picture, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+    maps = run(name, [prepared(padded, white or brightest(picture))])[0]
+    return np.asarray(maps[:, : height // STRIDE, : width // STRIDE])
+
+
+def chance(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))

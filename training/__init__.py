@@ -1,0 +1,1 @@
+"""The seeded recipe for the nets in companion/vision/weights."""

@@ -1,0 +1,210 @@
+"""Draw labelled training pictures: python -m training.pictures KIND FOLDER FIRST_SEED SHARDS"""
+
+import argparse
+import pickle
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.sighting import LIES
+from companion.sim.draw import materials as m
+from companion.sim.draw.board import Board
+from companion.sim.draw.canvas import Array, View, fill
+from companion.sim.draw.dice import Die
+from companion.sim.draw.exposure import photograph
+from companion.sim.draw.hands import HIGH, draw_cup, draw_hand
+from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, PITCH, UNKNOWN_SLANT
+from training.stage import Stage, draw_loose, loose_dice, random_eye
+
+Sample = dict[str, Any]
+BOARD_SIZE = (480, 416)
+SHIFT = 4  # close-ups are drawn this much larger, to be cropped at random
+
+
+def _mark(
+    view: View, kind: int, at: Array, size: float = 1, pile: int = 1, where: int = 0, light: bool = False
+) -> list[float]:
+    """A row of labels: kind, pixel, lean to the foot, size in pixels, pile, where, colour."""
+    pixel, foot = view.project([at, at * (1, 1, 0)])
+    return [kind, *pixel, *(foot - pixel), size * view.scale_at(at), pile, where, light]
+
+
+def _die_marks(view: View, dice: list[Die]) -> list[list[float]]:
+    return [_mark(view, 2 if die.look.cube else 1, die.centre, die.look.edge) for die in dice]
+
+
+def _marks(stage: Stage, view: View) -> list[list[float]]:
+    pieces, size, marks = stage.terrain.pieces, stage.board.measures, _die_marks(view, stage.dice)
+    for checker in stage.terrain.checkers:
+        pile = [c.z for c in stage.terrain.checkers if abs(c.x - checker.x) < 0.3 and abs(c.y - checker.y) < 0.27]
+        if checker.z == max(pile):
+            top, where = np.array([checker.x, checker.y, checker.z + pieces.thickness]), checker.where
+            marks.append(
+                _mark(view, 0, top, 2 * pieces.radius, len(pile), ("point", "bar", "off").index(where), checker.light)
+            )
+    for place in range(24):
+        for kind, distance in ((3, size.length), (4, 0)):
+            marks.append(_mark(view, kind, np.array([size.column(place), size.from_base(place, distance), 0])))
+    return marks
+
+
+def _scatter(rng: Generator, stage: Stage, count: int) -> None:
+    for look in (stage.look(rng) for _ in range(count)):
+        die = stage.throw(rng, look, LIES[rng.choice(4, p=[0.55, 0.2, 0.12, 0.13])])
+        beside = die.centre[:2] + rng.normal(0, 0.25, 2) if die and rng.random() < 0.3 else None
+        stage.throw(rng, look, "valid", beside)
+    stage.throw(rng, stage.look(rng, cube=True), "valid" if rng.random() < 0.4 else "off_board")
+
+
+def boards(rng: Generator) -> Iterator[Sample]:
+    """The board squared up from corners that are a little off, or now and then dice with no board."""
+    board = Board(rng)
+    size = board.measures
+    for _ in range(2):
+        stage = Stage.random(rng, board)
+        _scatter(rng, stage, 4)
+        view = View.looking(random_eye(rng, stage.middle), stage.middle, 1000, 0, BOARD_SIZE)
+        stretch = PITCH * np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.045, 2))
+        target = (size.corners - stage.middle)[:, :2] * stretch + np.array(BOARD_SIZE) / 2
+        target += rng.normal(0, PITCH * rng.choice([0.05, 0.15, 0.5]), (4, 2))
+        squared = cv2.getPerspectiveTransform(view.project(size.corners).astype(np.float32), target.astype(np.float32))
+        view = view.warped(squared, BOARD_SIZE)
+        canvas = stage.draw(rng, view)
+        if rng.random() < 0.08:
+            draw_cup(canvas, rng, stage.spot(rng, "valid"))
+        for _ in range(rng.choice([0, 1, 2], p=[0.7, 0.22, 0.08])):
+            draw_hand(
+                canvas, rng, rng.random(2) * (size.width, size.depth), rng.choice([-1.57, 1.57]) + rng.normal(0, 0.5)
+            )
+        if rng.random() < 0.12:  # the edge of the photo
+            canvas.picture[:, : int(target[:, 0].min() + rng.uniform(-30, 4))] = 0
+            canvas.picture[: max(int(target[:, 1].min() + rng.uniform(-20, 4)), 0)] = 0
+        cover = cv2.resize(
+            (canvas.heights == HIGH) * np.uint8(255), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA
+        )
+        yield {
+            "picture": photograph(rng, canvas.picture, PITCH, 0.75),
+            "marks": np.array(_marks(stage, view), np.float32),
+            "cover": cover,
+        }
+    if rng.random() < 0.2:
+        dice, middle = loose_dice(rng, 50, 6), np.array([6.0, 6, 0])
+        eye = random_eye(rng, middle, 50)
+        focal = float(np.linalg.norm(eye - middle)) * rng.uniform(10, 17) / dice[0].look.edge
+        view = View.looking(eye, middle, focal, rng.uniform(0, 7), BOARD_SIZE)
+        picture = photograph(rng, draw_loose(rng, view, board.table, dice).picture, PITCH, 0.9)
+        yield {"picture": picture, "marks": np.array(_die_marks(view, dice), np.float32), "cover": 0 * cover}
+
+
+def _close_view(rng: Generator, at: Array, edge: float, eye: Array, known: bool) -> tuple[View, float]:
+    """Aimed at a die, turned so that up is up. Also the sine of the slant as vision would believe it."""
+    side, distance = CLOSE_UP + SHIFT, float(np.linalg.norm(eye - at))
+    focal = distance * CLOSE_UP / (CLOSE_UP_EDGES * edge) * np.exp(rng.normal(0, 0.1))
+    slant = (eye - at)[:2] / distance
+    believed = slant * np.exp(rng.normal(0, 0.15)) + rng.normal(0, 0.035, 2)
+    if not known:  # an upright photo: only a steep view has "up" near the top
+        believed = slant + rng.normal(0, 0.35 if np.hypot(*slant) < 0.45 else 0.17, 2)
+    view = View.looking(
+        eye, at + rng.normal(0, 0.05 * edge, 3), focal, np.arctan2(believed[1], believed[0]) - np.pi / 2, (side, side)
+    )
+    return view, float(np.hypot(*believed)) if known else UNKNOWN_SLANT
+
+
+def _close_up(rng: Generator, picture: Array, die: Die | None, slant: float) -> Sample:
+    picture = photograph(rng, picture, 60, 0.55)
+    if rng.random() < 0.06:
+        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    kind = NO_DIE if die is None else die.face + 6 * die.look.cube
+    lie = LIES.index(die.lie) if die and not die.look.cube and slant != UNKNOWN_SLANT else -1
+    return {"picture": picture, "slant": slant, "kind": kind, "lie": lie, "tilt": die.tilt if die else 0.0}
+
+
+def dice(rng: Generator) -> Iterator[Sample]:
+    """Close-ups of a die, a cube, or something that is neither."""
+    board = Board(rng)
+    for _ in range(4):
+        stage = Stage.random(rng, board)
+        for look in (stage.look(rng), stage.look(rng), stage.look(rng), stage.look(rng, cube=True)):
+            for _ in range(2 if look.cube else 3):
+                stage.dice.clear()
+                odds = [0.4, 0, 0, 0.6] if look.cube else [0.46, 0.3, 0.14, 0.1]
+                if (die := stage.throw(rng, look, LIES[rng.choice(4, p=odds)])) is None:
+                    continue
+                if not look.cube and rng.random() < 0.15:
+                    stage.throw(rng, look, "valid", die.centre[:2] + rng.normal(0, 0.2, 2))
+                view, slant = _close_view(rng, die.centre, look.edge, random_eye(rng, stage.middle, 38), True)
+                yield _close_up(rng, stage.draw(rng, view).picture, die, slant)
+        stage.dice.clear()
+        for _ in range(2):
+            at = np.array([*stage.spot(rng, LIES[rng.integers(4)]), 0.2])
+            if rng.random() < 0.25:
+                at[:2] = (rng.choice([3, 9 + board.measures.bar]), board.measures.depth / 2) + rng.normal(0, 0.5, 2)
+            view, slant = _close_view(
+                rng, at, rng.uniform(0.3, 0.9), random_eye(rng, stage.middle), rng.random() < 0.85
+            )
+            canvas = stage.draw(rng, view)
+            if rng.random() < 0.12:
+                draw_hand(canvas, rng, at[:2] + rng.normal(0, 0.3, 2), rng.uniform(0, 7))
+            yield _close_up(rng, canvas.picture, None, slant)
+        for _ in range(3):
+            loose = loose_dice(rng, int(rng.choice([1, 1, 3, 7])), 1)
+            die, empty = loose[0], rng.random() < 0.12
+            at = die.centre + np.array([*m.ring((0, 0), die.look.edge * 0.75 * empty, 1, rng.uniform(0, 7))[0], 0])
+            if empty and any(np.linalg.norm(other.centre - at) < 0.55 * die.look.edge for other in loose):
+                continue
+            view, slant = _close_view(rng, at, die.look.edge, random_eye(rng, at, 52), rng.random() < 0.15)
+            yield _close_up(
+                rng,
+                draw_loose(rng, view, m.tabletop(rng) if empty else board.table, loose).picture,
+                None if empty else die,
+                slant,
+            )
+
+
+def rooms(rng: Generator) -> Iterator[Sample]:
+    """A board anywhere in a small picture, with its surface as the label."""
+    board = Board(rng)
+    for _ in range(2):
+        stage = Stage.random(rng, board)
+        eye, width = random_eye(rng, stage.middle, 50), rng.uniform(95, 250)
+        focal = float(np.linalg.norm(eye - stage.middle)) * width / board.measures.width
+        roll = rng.uniform(0, 7) if rng.random() < 0.5 else rng.normal(0, 0.06)
+        aim = stage.middle + np.array([*rng.uniform(-1, 1, 2), 0]) * (270 - width) / width * 5
+        view = View.looking(eye, aim, focal, roll, (256, 256))
+        canvas = stage.draw(rng, view)
+        if rng.random() < 0.15:
+            draw_hand(canvas, rng, stage.spot(rng, "valid"), rng.uniform(0, 7))
+        corners, surface = view.project(board.measures.corners), np.zeros((256, 256), np.uint8)
+        fill(surface, corners)
+        if rng.random() < 0.5:  # a picture that is not square is padded
+            canvas.picture[int(corners[:, 1].max() + rng.uniform(0, 30)) :] = 0
+        yield {
+            "picture": photograph(rng, canvas.picture, width / 13, 0.9),
+            "surface": cv2.resize(surface, (64, 64), interpolation=cv2.INTER_AREA),
+        }
+
+
+def main() -> None:
+    kinds = {"boards": (boards, 100), "dice": (dice, 50), "rooms": (rooms, 200)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=kinds)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("first", type=int)
+    parser.add_argument("shards", type=int)
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    args.folder.mkdir(parents=True, exist_ok=True)
+    draw, tables = kinds[args.kind]
+    for seed in range(args.first, args.first + args.shards):
+        rng = np.random.default_rng([seed, list(kinds).index(args.kind)])
+        shard = args.folder / f"{args.kind}-{seed:04}.part"
+        shard.write_bytes(pickle.dumps([sample for _ in range(tables) for sample in draw(rng)]))
+        shard.rename(shard.with_suffix(".pickle"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Random things on a random board, for the training pictures."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.sighting import Layout, Lie
+from companion.sim.draw import materials as m
+from companion.sim.draw.board import Board
+from companion.sim.draw.canvas import Array, Canvas, Lamp, View
+from companion.sim.draw.checkers import CheckerSet, Manner, borne_off, lay_out
+from companion.sim.draw.dice import Die, DieLook, draw_die
+from companion.sim.draw.exposure import add_glare
+from companion.sim.draw.resting import Terrain, turned
+
+
+def random_layout(rng: Generator) -> Layout:
+    """No game is behind it: the nets must not learn which positions are likely."""
+    places, free = [0] * 24, list(rng.permutation(24))
+    if rng.random() < 0.4:  # crowded together, as in a home board
+        free.sort(key=lambda place: -abs(place % 12 - 9) - rng.normal(0, 1.5))
+    for sign in (-1, 1):
+        left = int(rng.choice([15, 15, 15, 20, rng.integers(15)]))
+        while left > 0 and free:
+            count = min(int(rng.choice([1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5, 5, 6, 6, 7, 9])), left)
+            places[free.pop()], left = sign * count, left - count
+    dark, light = rng.choice([0, 0, 0, 0, 1, 1, 2, 3], 2)
+    return Layout(tuple(places), (int(dark), int(light)))
+
+
+def random_eye(rng: Generator, middle: Array, most: float = 42) -> Array:
+    lean, turn = np.radians(most) * rng.random() ** 1.5, rng.uniform(0, 2 * np.pi)
+    distance = np.exp(rng.uniform(np.log(13), np.log(42)))
+    return np.asarray(
+        middle + distance * np.array([np.sin(lean) * np.cos(turn), np.sin(lean) * np.sin(turn), np.cos(lean)])
+    )
+
+
+@dataclass
+class Stage:
+    board: Board
+    lamp: Lamp
+    terrain: Terrain
+    dice: list[Die] = field(default_factory=list)
+
+    @classmethod
+    def random(cls, rng: Generator, board: Board) -> "Stage":
+        lamp, layout, size = Lamp.random(rng), random_layout(rng), board.measures
+        pieces = CheckerSet(rng, board, lamp)
+        checkers = lay_out(layout, size, pieces, Manner.random(rng), int(rng.integers(1 << 30)))
+        if rng.random() < 0.5:
+            checkers += borne_off(layout, size, pieces, int(rng.choice([-1, 1])))
+        return cls(board, lamp, Terrain(size, pieces, checkers))
+
+    @property
+    def middle(self) -> Array:
+        return np.array([self.board.measures.width / 2, self.board.measures.depth / 2, 0])
+
+    def look(self, rng: Generator, cube: bool = False) -> DieLook:
+        """Often the colour of the board or the checkers, which is when dice are hard to see."""
+        colours = self.board.colours + self.terrain.pieces.colours
+        return DieLook(rng, cube, near=colours[rng.integers(5)] if rng.random() < 0.25 else None)
+
+    def spot(self, rng: Generator, lie: Lie) -> Array:
+        size, kind = self.board.measures, rng.random()
+        checkers = [c for c in self.terrain.checkers if c.where == "point"]
+        if lie == "off_board":
+            x = size.width / 2 if kind < 0.4 else rng.choice([0, size.width]) + rng.normal(0, 1.3)
+            return np.array([x, rng.uniform(-0.6, size.depth + 0.6)])
+        if checkers and kind < {"valid": 0.4, "tilted": 0.93, "on_checker": 1}[lie]:
+            checker = checkers[rng.integers(len(checkers))]
+            away = rng.uniform(0, 0.45) if lie == "on_checker" else rng.uniform(0.5, 0.75)
+            return np.asarray(m.ring((checker.x, checker.y), away, 1, rng.uniform(0, 7))[0])
+        spot = rng.random(2) * (size.width, size.depth)
+        if lie == "tilted" or kind > 0.88:
+            spot[0] = rng.choice([0.2, 5.8, size.width - 5.8, size.width - 0.2])
+        return np.asarray(spot)
+
+    def throw(self, rng: Generator, look: DieLook, lie: Lie, spot: Array | None = None) -> Die | None:
+        spot = self.spot(rng, lie) if spot is None else spot
+        spin = (
+            rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1) if look.cube and rng.random() < 0.4 else rng.uniform(0, 7)
+        )
+        die = self.terrain.rest(rng, look, int(rng.integers(6)), spot, lie, spin, self.dice)
+        if die:
+            self.dice.append(die)
+        return die
+
+    def draw(self, rng: Generator, view: View) -> Canvas:
+        canvas, pieces = Canvas(view, self.lamp), self.terrain.pieces
+        self.board.draw(canvas)
+        pieces.draw(canvas, self.terrain.checkers)
+        for die in sorted(self.dice, key=lambda die: die.centre[2]):
+            draw_die(canvas, die, (0, pieces.thickness, self.board.measures.wall))
+        if rng.random() < 0.35:
+            add_glare(canvas, rng, view.scale_at(self.middle), rng.uniform(0.1, 0.8))
+        return canvas
+
+
+def loose_dice(rng: Generator, count: int, reach: float) -> list[Die]:
+    """Dice on a bare table around (6, 6), many of them touching."""
+    looks = [DieLook(rng) for _ in range(rng.integers(1, 4))]
+    edge, dice = looks[0].edge, list[Die]()
+    looks = [look for look in looks if abs(look.edge / edge - 1) < 0.25]
+    for n in range(count):
+        spot, spin = 6 + rng.uniform(-reach, reach, 2) * (n > 0), rng.uniform(0, 7, 1)
+        if dice and rng.random() < 0.55:
+            neighbour = dice[rng.integers(len(dice))]
+            spot = m.ring(neighbour.centre[:2], edge * rng.uniform(1.06, 1.5), 1, rng.uniform(0, 7))[0]
+        if all(np.hypot(*(spot - die.centre[:2])) > 1.05 * edge for die in dice):
+            look, turn = looks[rng.integers(len(looks))], turned(spin, np.zeros(1), np.zeros(1))[0]
+            dice.append(Die(look, int(rng.integers(6)), np.array([*spot, look.edge / 2]), turn, "valid"))
+    return dice
+
+
+def draw_loose(rng: Generator, view: View, table: Array, dice: list[Die]) -> Canvas:
+    canvas = Canvas(view, Lamp.random(rng))
+    canvas.picture = canvas.sheet(table, tuple(rng.uniform(-9, 0, 2)), rng.uniform(20, 60), 0, cv2.BORDER_REFLECT)
+    for die in dice:
+        draw_die(canvas, die, (0,))
+    if rng.random() < 0.35:
+        add_glare(canvas, rng, view.scale_at((6, 6, 0)) / 2, rng.uniform(0.1, 0.6))
+    return canvas
