@@ -1,0 +1,282 @@
+"""Everything that can happen in a match. The record is a list of these, and only ever grows.
+
+An event's number is its index in that list. Players are 0 and 1, and every position has player 0 as its mover.
+The journal stores the `type` and the field names: never rename one, and give any new field a default.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from companion.record.codec import from_json, to_json
+from companion.record.seating import Seating
+from companion.record.settings import Settings
+from companion.record.sheet import Ending
+from companion.rules import START, Cube, Move, Position, Roll, Score, shifts
+
+EVENTS_VERSION = 1
+
+Mark = Literal["inferred", "made_up", "entered"]
+Void = Literal["tilted", "on_checker", "off_board", "wrong_half", "voided"]
+
+
+@dataclass(frozen=True)
+class Carry:
+    """A checker to pick up and put down, in its own player's numbering."""
+
+    player: int
+    source: int
+    target: int
+
+
+def carries(seen: Position, wanted: Position) -> tuple[Carry, ...]:
+    return tuple(Carry(0 if own else 1, source, target) for own, source, target in shifts(seen, wanted))
+
+
+@dataclass(frozen=True)
+class Event:
+    type: ClassVar[str] = ""
+    t: float = field(default=0.0, kw_only=True, compare=False)
+
+
+def event_to_json(event: Event) -> dict[str, Any]:
+    return dict(to_json(event))
+
+
+def event_from_json(data: object) -> Event:
+    return from_json(Event, data)
+
+
+# The match and its games
+
+
+@dataclass(frozen=True)
+class MatchStarted(Event):
+    type = "match_start"
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class SettingsChanged(Event):
+    type = "settings"
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class GameStarted(Event):
+    """`turn` is given for a game that is taken up in the middle, and so has no opening throw."""
+
+    type = "game_start"
+    seating: Seating
+    position: Position = START
+    turn: int | None = None
+
+
+@dataclass(frozen=True)
+class Seated(Event):
+    type = "seating"
+    seating: Seating
+
+
+@dataclass(frozen=True)
+class BoardTaken(Event):
+    """The record goes on from a position that it was not played to. With no `turn`, either player may be next."""
+
+    type = "board_taken"
+    position: Position
+    turn: int | None
+    cube: Cube | None = None
+
+
+@dataclass(frozen=True)
+class Resigned(Event):
+    """`points` overrides the value and the cube, for a match file whose result does not follow from them."""
+
+    type = "resign"
+    player: int
+    value: int = 1
+    mark: Mark | None = None
+    points: int | None = None
+
+
+@dataclass(frozen=True)
+class GameEnded(Event):
+    """An announcement only: the result follows from the turns, so that it follows their corrections too."""
+
+    type = "game_end"
+    player: int
+    points: int
+    how: Ending
+    score: Score
+
+
+@dataclass(frozen=True)
+class MatchEnded(Event):
+    """With a player it announces the winner. With none it closes the match or session as it stands."""
+
+    type = "match_end"
+    player: int | None
+    score: Score
+
+
+# Throws and plays
+
+
+@dataclass(frozen=True)
+class OpeningTied(Event):
+    type = "opening_tie"
+
+
+@dataclass(frozen=True)
+class Rolled(Event):
+    type = "roll"
+    player: int
+    roll: Roll
+
+
+@dataclass(frozen=True)
+class ThrowRejected(Event):
+    type = "throw_rejected"
+    player: int
+    reason: Void
+
+
+@dataclass(frozen=True)
+class ThrowWithdrawn(Event):
+    """The players themselves took a throw for void."""
+
+    type = "throw_withdrawn"
+    player: int
+
+
+@dataclass(frozen=True)
+class Played(Event):
+    """If a correction changes the position `before` this play, its moves are made again from the new one."""
+
+    type = "play"
+    player: int
+    roll: Roll
+    position: Position
+    moves: tuple[Move, ...] = ()
+    mark: Mark | None = None
+    before: Position | None = None
+
+
+@dataclass(frozen=True)
+class IllegalStood(Played):
+    type = "illegal_stood"
+
+
+@dataclass(frozen=True)
+class IllegalPlay(Event):
+    """The call. The turn stays open until the play is mended or stands."""
+
+    type = "illegal_play"
+    player: int
+    roll: Roll
+    position: Position
+    reason: str
+    mend: tuple[Carry, ...] = ()
+
+
+# The cube
+
+
+@dataclass(frozen=True)
+class Doubled(Event):
+    type = "double"
+    player: int
+
+
+@dataclass(frozen=True)
+class Took(Event):
+    type = "take"
+    player: int
+
+
+@dataclass(frozen=True)
+class Passed(Event):
+    type = "pass"
+    player: int
+
+
+@dataclass(frozen=True)
+class Beavered(Event):
+    type = "beaver"
+    player: int
+
+
+# Second thoughts
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    event: Event
+
+
+@dataclass(frozen=True)
+class Question(Event):
+    """Which event belongs at number `about`? The first option is the likeliest, and is what stands there now."""
+
+    type = "question"
+    text: str
+    options: tuple[Option, ...]
+    about: int
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    type = "answer"
+    question: int
+    option: int
+
+
+@dataclass(frozen=True)
+class Corrected(Event):
+    """From now on, `event` stands in the place of the one with this number."""
+
+    type = "correction"
+    number: int
+    event: Event
+
+
+@dataclass(frozen=True)
+class Undone(Event):
+    type = "undo"
+    numbers: tuple[int, ...]
+
+
+# Remarks
+
+
+@dataclass(frozen=True)
+class Warned(Event):
+    type = "warning"
+    kind: Literal["set_up", "double", "board"]
+    text: str
+    player: int | None = None
+    position: Position | None = None
+    mend: tuple[Carry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Noted(Event):
+    type = "note"
+    text: str
+
+
+@dataclass(frozen=True)
+class Lost(Event):
+    type = "lost"
+    text: str
+
+
+@dataclass(frozen=True)
+class Found(Event):
+    type = "found"
+
+
+@dataclass(frozen=True)
+class Paused(Event):
+    type = "pause"
+    paused: bool = True

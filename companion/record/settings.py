@@ -1,0 +1,46 @@
+"""What the players agree on before a match. It is saved with the match."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.errors import BadInput
+from companion.rules import Score
+
+LONGEST_MATCH = 999
+LONGEST_NAME = 100
+MOST_AUTO_DOUBLES = 6
+
+
+@dataclass(frozen=True)
+class Settings:
+    players: tuple[str, str] = ("Dark", "Light")
+    length: int = 0  # 0 is a money session
+    score: Score = (0, 0)  # before the first game
+    opening: Literal["play", "afresh"] = "play"  # whether the starter plays the two opening dice or throws again
+    auto_doubles: int = 0  # how many opening ties may double the cube in one money game
+    cube: bool = True
+    crawford: bool = True
+    jacoby: bool = False
+    beavers: bool = False
+    on_checker: Literal["void", "valid"] = "void"  # a die that lies flat on a checker
+    landing: Literal["anywhere", "right_half"] = "anywhere"
+    silent: bool = False  # only the director is told of faults
+    aids: bool = False  # the players may be shown pip counts
+    tags: tuple[tuple[str, str], ...] = ()  # for the head of a match file, such as ("Event", "Club night")
+
+    def __post_init__(self) -> None:
+        if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.players):
+            raise BadInput(f"each player needs a name of at most {LONGEST_NAME} characters")
+        if not 0 <= self.length <= LONGEST_MATCH:
+            raise BadInput(f"the match length must be from 1 to {LONGEST_MATCH}, or 0 for money play")
+        if min(self.score) < 0:
+            raise BadInput("a starting score cannot be negative")
+        if 0 < self.length <= max(self.score):
+            raise BadInput(f"a starting score must be below the match length, {self.length}")
+        if not 0 <= self.auto_doubles <= MOST_AUTO_DOUBLES:
+            raise BadInput(f"the limit on automatic doubles must be from 0 to {MOST_AUTO_DOUBLES}")
+
+    @property
+    def money(self) -> bool:
+        """Automatic doubles, the Jacoby rule and beavers apply only in money play."""
+        return self.length == 0

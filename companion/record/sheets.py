@@ -1,0 +1,92 @@
+"""From a match to its score sheet, and from a sheet to events."""
+
+from collections.abc import Iterable, Iterator
+
+from companion.record import events as ev
+from companion.record import sheet
+from companion.record.game import Game, play_event
+from companion.record.match import Match, Record
+from companion.record.seating import Seating
+from companion.record.settings import LONGEST_NAME, Settings
+from companion.record.sheet import Sheet, facing
+from companion.rules import START
+
+_ACTIONS: dict[str, sheet.Action] = {"double": "double", "take": "take", "pass": "drop", "beaver": "beaver"}
+_CUBE_EVENTS: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = {
+    "double": ev.Doubled,
+    "take": ev.Took,
+    "drop": ev.Passed,
+    "beaver": ev.Beavered,
+}
+
+
+def to_sheet(match: Match, tags: Iterable[tuple[str, str]] = ()) -> Sheet:
+    """The match's own tags win over those given here. A game in which nothing has happened yet is left out."""
+    settings = match.settings
+    games = (sheet.Game(tuple(_entries(game)), game.result, game.crawford) for game in match.games)
+    return Sheet(
+        settings.players,
+        settings.length,
+        tuple(game for game in games if game.entries or game.result),
+        settings.score,
+        sheet.Options(settings.crawford, settings.jacoby, settings.beavers, settings.cube),
+        tuple((dict(tags) | dict(settings.tags)).items()),
+    )
+
+
+def _entries(game: Game) -> Iterator[sheet.Entry]:
+    for turn in game.turns:
+        if turn.kind == "note":
+            yield sheet.Note(turn.text)
+        elif turn.kind == "board":
+            yield sheet.SetPosition(turn.after, turn.cube, turn.player)
+        elif turn.player is not None and turn.roll:
+            mark = None if turn.mark == "entered" else turn.mark
+            yield sheet.Turn(turn.player, turn.roll, facing(turn.after, turn.player), mark)
+        elif turn.player is not None and turn.kind in _ACTIONS:
+            yield sheet.CubeAction(turn.player, _ACTIONS[turn.kind])
+    if game.roll and game.turn is not None:
+        yield sheet.Turn(game.turn, game.roll, None)
+
+
+def from_sheet(source: Sheet) -> list[ev.Event]:
+    options = source.options
+    first, second = (name.strip()[:LONGEST_NAME] or f"Player {n}" for n, name in enumerate(source.players, 1))
+    settings = Settings(
+        (first, second),
+        source.length,
+        source.score,
+        cube=options.cube,
+        crawford=options.crawford,
+        jacoby=options.jacoby,
+        beavers=options.beavers,
+        tags=source.tags,
+    )
+    record = Record([ev.MatchStarted(settings)])
+    for game in source.games:
+        _add_game(record, game)
+    record.add(ev.MatchEnded(record.match.winner, record.match.score))
+    return record.events
+
+
+def _add_game(record: Record, game: sheet.Game) -> None:
+    record.add(ev.GameStarted(Seating(), START))
+    for step in game.steps():
+        match step.entry:
+            case sheet.Note(text):
+                record.add(ev.Noted(text))
+            case _ if not record.match.playing:
+                continue
+            case sheet.Turn(player, roll, None):
+                record.add(ev.Rolled(player, roll))
+            case sheet.Turn(player, roll, _, mark):
+                record.add(play_event(player, roll, step.before, step.after, mark))
+            case sheet.SetPosition(position, cube, on_roll):
+                record.add(ev.BoardTaken(position, on_roll, cube))
+            case sheet.CubeAction(player, action):
+                if action != "double" and record.match.games[-1].offer != 1 - player:
+                    record.add(ev.Doubled(1 - player))
+                record.add(_CUBE_EVENTS[action](player))
+    if game.result and (unfinished := record.match.playing):
+        winner, points, _ = game.result
+        record.add(ev.Resigned(1 - winner, min(max(points // unfinished.cube.value, 1), 3), points=points))

@@ -1,0 +1,154 @@
+"""What a person can tell the referee, from the terminal, the page or a button.
+
+A `player` of None means whoever it must be.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from companion.errors import BadInput
+from companion.record.codec import from_json
+from companion.record.seating import Seat
+from companion.record.settings import Settings
+from companion.rules import Cube, Roll
+
+
+@dataclass(frozen=True)
+class Command:
+    type: ClassVar[str] = ""
+
+    def __post_init__(self) -> None:
+        if getattr(self, "player", None) not in (None, 0, 1):
+            raise BadInput("the player must be 0 or 1")
+        if not all(1 <= die <= 6 for die in getattr(self, "roll", None) or ()):
+            raise BadInput("a die shows a number from 1 to 6")
+
+
+def command_from_json(data: object) -> Command:
+    return from_json(Command, data)
+
+
+@dataclass(frozen=True)
+class StartMatch(Command):
+    type = "start_match"
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class EndMatch(Command):
+    """Close the match or session as it stands."""
+
+    type = "end_match"
+
+
+@dataclass(frozen=True)
+class ChangeSettings(Command):
+    type = "change_settings"
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Pause(Command):
+    type = "pause"
+    paused: bool = True
+
+
+@dataclass(frozen=True)
+class Answer(Command):
+    type = "answer"
+    question: int
+    option: int
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    type = "undo"
+
+
+@dataclass(frozen=True)
+class EnterRoll(Command):
+    """Tap in the dice. Opening dice with no player named are player 0's and player 1's, in that order."""
+
+    type = "roll"
+    roll: Roll
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class EnterPlay(Command):
+    """An illegal play is refused unless it is to `stand`."""
+
+    type = "play"
+    moves: str
+    roll: Roll | None = None
+    player: int | None = None
+    stand: bool = False
+
+
+@dataclass(frozen=True)
+class EnterCube(Command):
+    type = "cube"
+    action: Literal["double", "take", "pass", "beaver"]
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class Resign(Command):
+    type = "resign"
+    player: int
+    value: int = 1
+
+
+@dataclass(frozen=True)
+class EndTurn(Command):
+    """A turn button. That of the player who is not on turn does nothing."""
+
+    type = "end_turn"
+    seat: Seat | None = None
+
+
+@dataclass(frozen=True)
+class Correct(Command):
+    """Change the roll, the moves or both of the play with this number: by default the turn in hand, or the last."""
+
+    type = "correct"
+    number: int | None = None
+    roll: Roll | None = None
+    moves: str | None = None
+    stand: bool = False
+
+
+@dataclass(frozen=True)
+class VoidThrow(Command):
+    type = "void_throw"
+
+
+@dataclass(frozen=True)
+class LetStand(Command):
+    """Accept the illegal play or the void throw that was called."""
+
+    type = "let_stand"
+
+
+@dataclass(frozen=True)
+class Confirm(Command):
+    """The panel's button: let what was called stand, or else accept the likeliest answer to the newest question."""
+
+    type = "confirm"
+
+
+@dataclass(frozen=True)
+class SwapColours(Command):
+    """The names are on the wrong colours."""
+
+    type = "swap_colours"
+
+
+@dataclass(frozen=True)
+class TakeBoard(Command):
+    """Go on from the board as it lies, or begin a game from it. `home` is the place of dark's 1-point."""
+
+    type = "take_board"
+    player: int | None = None
+    home: int | None = None
+    cube: Cube | None = None

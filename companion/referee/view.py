@@ -1,0 +1,66 @@
+"""The present moment, as a display needs it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.record.events import Carry
+from companion.record.match import Match
+from companion.record.seating import Seating
+from companion.record.words import roll_name
+from companion.rules import START, Cube, Position, Roll
+
+Phase = Literal["set_up", "opening", "to_throw", "to_play", "doubled", "over", "paused"]
+Sight = Literal["none", "watching", "hand", "blind"]
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A fault that is still on the table, with the position as seen and the checkers to move to mend it."""
+
+    kind: Literal["void_throw", "illegal_play", "set_up", "double", "board", "lost"]
+    text: str
+    player: int | None = None
+    position: Position | None = None
+    mend: tuple[Carry, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    match: Match
+    phase: Phase
+    sight: Sight
+    seating: Seating
+    position: Position
+    turn: int | None
+    roll: Roll | None
+    cube: Cube
+    offer: int | None
+    alert: Alert | None
+    text: str
+
+
+def view_of(match: Match, sight: Sight, alert: Alert | None, dice: Roll | None, ready: Seating | None) -> View:
+    """`dice` are in view but not yet known to be anybody's; `ready` is how the next game has been set up."""
+    game = match.playing
+    shown = game or (None if ready else match.game)
+    turn, roll, offer = (game.turn, game.roll or dice, game.offer) if game else (None, None, None)
+    phase: Phase
+    if match.paused:
+        phase, text = "paused", "Paused."
+    elif match.over:
+        winner = match.winner
+        phase, text = "over", "Play has ended." if winner is None else f"{match.settings.players[winner]} has won."
+    elif game is None and ready is None:
+        phase, text = "set_up", "Set up the checkers."
+    elif game is None or (game.opening and roll is None):
+        phase, text = "opening", "Throw one die each."
+    elif offer is not None:
+        phase, text = "doubled", f"{match.settings.players[1 - offer]} to take or pass."
+    else:
+        who = "Either player" if turn is None else match.settings.players[turn]
+        phase, text = ("to_play", f"{who} to play {roll_name(roll)}.") if roll else ("to_throw", f"{who} to throw.")
+        if turn is None and roll and game.opening:
+            text = f"The opening roll is {roll_name(roll)}."
+    seating = (None if game else ready) or match.seating or Seating()
+    position, cube = (shown.position, shown.cube) if shown else (START, Cube())
+    return View(match, phase, sight, seating, position, turn, roll, cube, offer, alert, text)
