@@ -30,6 +30,7 @@ class Camera(Device, Protocol):
 
     def relock(self) -> None:
         """Let exposure and focus settle again, and lock them again."""
+        return
 
 
 class FakeCamera(Camera):

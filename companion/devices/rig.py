@@ -91,9 +91,13 @@ class VoiceSettings(Section):
 class SensorSettings(Section):
     port: str = Field(default="auto", min_length=1)
     profile: str = Field(default="default", pattern=r"^\w[\w .-]{0,63}$")
-    pitch_mm: Number = Field(default=33.0, ge=28, le=60)
-    depth_mm: Number = Field(default=18.0, ge=10, le=25)
+    pitch_mm: Number = Field(default=33.0, ge=28, le=38)
+    depth_mm: Number = Field(default=18.0, ge=15, le=22)
     checker_mm: Number = Field(default=10.0, ge=6, le=15)
+
+
+class JournalSettings(Section):
+    evidence_mb: Whole = Field(default=2000, ge=0)
 
 
 class PageSettings(Section):
@@ -108,6 +112,7 @@ class Rig(Section):
     panel: PanelSettings = PanelSettings()
     voice: VoiceSettings = VoiceSettings()
     sensors: SensorSettings = SensorSettings()
+    journal: JournalSettings = JournalSettings()
     page: PageSettings = PageSettings()
 
     @field_validator("version")
@@ -126,7 +131,7 @@ class Rig(Section):
 
 def settings_folder() -> Path:
     home = os.environ.get("COMPANION_HOME")
-    return Path(home) if home else platformdirs.user_config_path("backgammon-companion", appauthor=False)
+    return Path(home).expanduser() if home else platformdirs.user_config_path("backgammon-companion", appauthor=False)
 
 
 def rig_path() -> Path:
