@@ -1,0 +1,117 @@
+"""Who is asking: a watcher, a player or the director."""
+
+import hmac
+import ipaddress
+import json
+import os
+import secrets
+import threading
+from enum import IntEnum
+from pathlib import Path
+
+from starlette.requests import HTTPConnection
+
+from companion.errors import BadInput
+
+COOKIE = "companion_key"
+KEYS_FILE = "page-secrets.json"
+FORMAT = 1
+_PROXIED = ("forwarded", "x-forwarded-for", "x-real-ip")
+
+
+class Role(IntEnum):
+    """Each may do what the one before may."""
+
+    watcher = 0
+    player = 1
+    director = 2
+
+
+class Keys:
+    """The secrets in the player's and the director's addresses.
+
+    The file is the truth and is read again when it changes, so that another process can renew them.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        self._stamp: tuple[int, int] | None = None
+        self._keys: dict[Role, str] = {}
+        self.saved = True  # false if they will be lost at a restart
+        if not self._load():
+            self._make()
+
+    def of(self, role: Role) -> str:
+        self._load()
+        return self._keys[role]
+
+    def role(self, key: str) -> Role:
+        self._load()
+        given = key.encode(errors="replace")
+        return max((r for r, k in self._keys.items() if hmac.compare_digest(k.encode(), given)), default=Role.watcher)
+
+    def renew(self) -> None:
+        """Shut out everyone who holds an old address."""
+        self._make()
+        if not self.saved:
+            raise BadInput(f"cannot write {self._path}, so the old codes will work again after a restart")
+
+    def _load(self) -> bool:
+        with self._lock:
+            try:
+                if (stamp := self._file_stamp()) != self._stamp:
+                    stored = json.loads(self._path.read_text(encoding="utf-8-sig"))
+                    keys = {role: stored[role.name] for role in (Role.player, Role.director)}
+                    if not all(isinstance(key, str) and len(key) >= 16 and key.isalnum() for key in keys.values()):
+                        return False
+                    self._keys, self._stamp = keys, stamp
+            except (OSError, ValueError, KeyError, TypeError):
+                return False
+            return True
+
+    def _make(self) -> None:
+        with self._lock:
+            self._keys = {role: secrets.token_hex(12) for role in (Role.player, Role.director)}
+            draft = self._path.with_name(f"{self._path.name}.{os.getpid()}.new")
+            try:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                    json.dump({"format": FORMAT} | {role.name: key for role, key in self._keys.items()}, file)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(self._path)
+                self._stamp, self.saved = self._file_stamp(), True
+            except OSError:
+                self.saved = False  # a full disk must not keep the page from starting
+
+    def _file_stamp(self) -> tuple[int, int]:
+        found = self._path.stat()
+        return found.st_ino, found.st_mtime_ns
+
+
+def role_of(request: HTTPConnection, keys: Keys) -> Role:
+    """The role that the key grants, or the director's on this very machine. `?as=` can only lower it."""
+    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        role = keys.role(bearer.strip())
+    else:
+        role = keys.role(request.cookies.get(COOKIE, ""))
+        if role is Role.watcher and _on_this_machine(request):
+            role = Role.director
+    asked = request.query_params.get("as")
+    return role if asked is None else min(role, Role.__members__.get(asked, Role.watcher))
+
+
+def _on_this_machine(request: HTTPConnection) -> bool:
+    # A proxy or tunnel on this machine speaks for strangers.
+    if request.client is None or any(header in request.headers for header in _PROXIED):
+        return False
+    return is_loopback(request.client.host) and is_loopback(request.url.hostname or "")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

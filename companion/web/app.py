@@ -1,0 +1,41 @@
+"""The routes, the page's files and the guard, put together."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from companion.errors import BadInput
+from companion.web.guard import Guard
+from companion.web.routes import camera, doors, matches, table
+from companion.web.site import Site
+
+STATIC = Path(__file__).with_name("static")
+
+
+def make_app(site: Site) -> Guard:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
+    app = FastAPI(openapi_url=None)  # its documentation pages load from the internet
+    app.state.site = site
+    for room in (table, camera, matches, doors):
+        app.include_router(room.router)
+    for kind in (BadInput, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refusal)
+    app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"))
+    app.add_api_route("/overlay", lambda: FileResponse(STATIC / "overlay.html"))
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return Guard(app, site.lan)
+
+
+async def _refusal(_: Request, error: Exception) -> Response:
+    status, why = 400, str(error)
+    if isinstance(error, HTTPException):
+        status, why = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        why = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return JSONResponse({"error": why.encode(errors="replace").decode()}, status)

@@ -1,0 +1,79 @@
+"""The address that lets each role in, and its QR code."""
+
+import contextlib
+import io
+import ipaddress
+import socket
+import struct
+import sys
+from dataclasses import dataclass
+
+import segno
+
+from companion.web.access import Keys, Role
+
+DEFAULT_PORT = 8000
+PURPOSE = {
+    Role.watcher: "Follow the game",
+    Role.player: "Set up, play and correct",
+    Role.director: "Also get the alerts in silent mode",
+}
+_SIOCGIFADDR = 0x8915
+_VIRTUAL = ("docker", "veth", "br-", "virbr", "tun", "tap", "wg", "tailscale")
+
+
+@dataclass(frozen=True)
+class Invitation:
+    role: Role
+    url: str
+
+    def picture(self) -> str:
+        """The QR code as a data URI."""
+        return str(segno.make_qr(self.url, error="m").svg_data_uri(border=4, light="#fff", omitsize=True))
+
+    def text(self) -> str:
+        code = io.StringIO()
+        segno.make_qr(self.url, error="l").terminal(code, border=2, compact=True)
+        return f"{self.role.name.capitalize()}. {PURPOSE[self.role]}: {self.url}\n{code.getvalue()}"
+
+
+def invitations(keys: Keys, host: str, port: int) -> list[Invitation]:
+    home = address(host, port)
+    return [Invitation(role, home if role is Role.watcher else f"{home}join/{keys.of(role)}") for role in Role]
+
+
+def welcome(keys: Keys, port: int) -> str:
+    host, *others = hosts()
+    lines = [invitation.text() for invitation in invitations(keys, host, port)]
+    lines.append(f"Cards to print: {address(host, port)}#/invite, once the director's address has been opened")
+    if others:
+        lines.append(f"It also answers at {', '.join(address(other, port) for other in others)}")
+    if not keys.saved:
+        lines.append("The secrets could not be saved, so these codes will not work after a restart.")
+    return "\n".join(lines)
+
+
+def address(host: str, port: int) -> str:
+    return f"http://{host}/" if port == 80 else f"http://{host}:{port}/"
+
+
+def hosts() -> list[str]:
+    """What a phone can call this machine: its numbers, then its mDNS name."""
+    numbers = [n for n in _numbers() if not ((ip := ipaddress.ip_address(n)).is_loopback or ip.is_link_local)]
+    return [*dict.fromkeys(numbers), f"{socket.gethostname().partition('.')[0].lower()}.local"]
+
+
+def _numbers() -> list[str]:
+    found = []
+    if sys.platform == "linux":  # where the host's name resolves to loopback
+        import fcntl
+
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            for _, name in sorted(socket.if_nameindex(), key=lambda interface: interface[1].startswith(_VIRTUAL)):
+                with contextlib.suppress(OSError):
+                    reply = fcntl.ioctl(probe, _SIOCGIFADDR, struct.pack("256s", name.encode()))
+                    found.append(socket.inet_ntoa(reply[20:24]))
+    else:
+        with contextlib.suppress(OSError):
+            found = socket.gethostbyname_ex(socket.gethostname())[2]
+    return found

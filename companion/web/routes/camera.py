@@ -1,0 +1,60 @@
+"""Seeing what the camera sees, and helping it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from companion.table.snapshot import Inspection
+from companion.web.access import Role
+from companion.web.site import Here, attachment, jpeg, needs, outcome
+from companion.web.state import Json
+
+router = APIRouter(prefix="/api/camera", dependencies=[needs(Role.player)])
+
+Pixel = Annotated[float, Field(gt=-1e5, lt=1e5)]
+Corner = tuple[Pixel, Pixel]
+
+
+class Corners(BaseModel):
+    corners: tuple[Corner, Corner, Corner, Corner] | None
+
+
+def _fit(seen: Inspection) -> Json:
+    def rounded(spots: list[tuple[float, float]]) -> list[tuple[float, float]]:
+        return [(round(float(x), 1), round(float(y), 1)) for x, y in spots]
+
+    return {
+        "size": None if seen.picture is None else seen.picture.shape[1::-1],
+        "corners": None if seen.corners is None else rounded(list(seen.corners)),
+        "outline": [rounded(list(line)) for line in seen.outline],
+        "problems": seen.problems,
+    }
+
+
+@router.get("")
+async def read_fit(site: Here) -> Json:
+    return _fit(await outcome(site.viewfinder.fit()))
+
+
+@router.get("/picture")
+def read_picture(site: Here) -> Response:
+    return jpeg(site.viewfinder.picture())
+
+
+@router.post("/corners")
+async def set_corners(site: Here, body: Corners) -> Json:
+    await outcome(site.table.set_corners(body.corners))
+    return _fit(await outcome(site.viewfinder.fit(afresh=True)))
+
+
+@router.post("/profile")
+async def save_profile(site: Here) -> Json:
+    return {"name": (await outcome(site.table.save_profile())).stem}
+
+
+@router.post("/clip")
+async def save_clip(site: Here) -> Response:
+    path = await outcome(site.table.save_clip())
+    return FileResponse(path, media_type="application/zip", headers=attachment(path.name))

@@ -1,0 +1,50 @@
+"""Letting people in."""
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import RedirectResponse
+
+from companion.web.access import COOKIE, Role
+from companion.web.invitations import PURPOSE, hosts, invitations
+from companion.web.site import Anyone, Here, needs
+from companion.web.state import Json
+
+router = APIRouter()
+A_YEAR = 365 * 24 * 3600
+
+
+def _remember(response: Response, key: str) -> None:
+    response.set_cookie(COOKIE, key, max_age=A_YEAR, httponly=True, samesite="lax")
+
+
+@router.get("/join/{key}")
+async def join(site: Here, key: str) -> Response:
+    """Move the secret from the address into a cookie, where nobody can read it over a shoulder."""
+    if site.keys.role(key) is Role.watcher:
+        return RedirectResponse("/#/outdated", 303)
+    response = RedirectResponse("/", 303, {"cache-control": "no-store"})
+    _remember(response, key)
+    return response
+
+
+@router.get("/api/invitations")
+def read_invitations(site: Here, role: Anyone, host: str | None = None) -> Json:
+    known = hosts() if site.lan else []
+    if host is not None and host not in known:
+        raise HTTPException(404, "This is not one of the table's addresses.")
+    offered = invitations(site.keys, host or known[0], site.port) if known else []
+    cards = [
+        {"role": one.role.name, "purpose": PURPOSE[one.role], "url": one.url, "picture": one.picture()}
+        for one in offered
+        if one.role <= role
+    ]
+    return {"hosts": known, "cards": cards}
+
+
+@router.post("/api/invitations/renew", dependencies=[needs(Role.director)])
+async def renew(site: Here, response: Response) -> Json:
+    try:
+        site.keys.renew()
+    finally:
+        site.feed.wake()
+    _remember(response, site.keys.of(Role.director))
+    return {"director": site.keys.of(Role.director)}

@@ -1,0 +1,70 @@
+"""What the routes share."""
+
+import asyncio
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+from urllib.parse import quote
+
+from fastapi import Depends, HTTPException, Request, Response
+
+from companion.table.table import Table
+from companion.web.access import Keys, Role, role_of
+from companion.web.analyst import Analyst
+from companion.web.feed import Feed
+from companion.web.viewfinder import Viewfinder
+
+T = TypeVar("T")
+PATIENCE = 30.0
+
+
+@dataclass(frozen=True)
+class Site:
+    table: Table
+    keys: Keys
+    feed: Feed
+    viewfinder: Viewfinder
+    analyst: Analyst
+    port: int
+    lan: bool
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+Here = Annotated[Site, Depends(_site)]
+
+
+def needs(least: Role) -> Any:
+    async def check(request: Request, site: Here) -> Role:
+        role = role_of(request, site.keys)
+        if role < least:
+            raise HTTPException(403, f"Only {'a player' if least is Role.player else 'the director'} may do that.")
+        return role
+
+    return Depends(check)
+
+
+Anyone = Annotated[Role, needs(Role.watcher)]
+Player = Annotated[Role, needs(Role.player)]
+
+
+async def outcome(future: Future[T]) -> T:
+    """Wait for the table's thread without holding one of ours."""
+    try:
+        return await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(future)), PATIENCE)
+    except TimeoutError:
+        raise HTTPException(503, "The table is not answering.") from None
+
+
+def attachment(name: str) -> dict[str, str]:
+    plain = "".join(c if c.isascii() and (c.isalnum() or c in "._-") else "_" for c in name)
+    return {"content-disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"}
+
+
+def jpeg(picture: bytes | None) -> Response:
+    if picture is None:
+        raise HTTPException(404, "There is no such picture.")
+    return Response(picture, media_type="image/jpeg")

@@ -1,0 +1,98 @@
+// The card beside the board: what is happening, what is wrong, or what the referee wants to know.
+
+import { address, command, post } from "./api.js";
+import { canBeaver, rollPad, takeBoardSheet } from "./commands.js";
+import { button, sheet } from "./controls.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { cube, die } from "./pieces.js";
+import { ALERTS, mendName, plays, resultName, scoreName } from "./words.js";
+
+const primary = { kind: "primary" };
+const actions = (...buttons) => buttons.flat().some(Boolean) && h(".row.fill", {}, buttons);
+
+export function alertCard(state) {
+  const { kind, text, mend } = state.alert;
+  const { title, icon: picture, tone } = ALERTS[kind];
+  const stands = ["illegal_play", "void_throw"].includes(kind);
+  return h(`section.call.alarm.${tone}`, { role: "alert" },
+    h("h2", {}, icon(picture), title),
+    h("p.reason", {}, text),
+    mend.length > 0 && kind === "illegal_play" && h("ul.mend", { "aria-label": "To mend it" }, mend.map((move) => h("li", {}, mendName(move, state.settings.players)))),
+    plays(state) && actions(
+      stands && button("Let it stand", () => command("let_stand")),
+      kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, () => document.querySelector("dialog").close()))),
+      ["lost", "board", "set_up"].includes(kind) && button("Take the board as seen", () => takeBoardSheet(state)),
+    ),
+  );
+}
+
+export function evidence(match, number, label) {
+  const picture = (more) => h("img", { src: address(`matches/${match}/evidence/${number}`), alt: label, ...more });
+  const frame = h("button.evidence", { type: "button", onclick: () => sheet(label, picture()).classList.add("wide") }, picture({ onerror: () => frame.remove() }));
+  return frame;
+}
+
+/** `more` counts the other open questions. */
+export function questionCard(match, { number, text, options }, more, send) {
+  return h("section.call.question", { role: "group", "aria-label": "Question" },
+    h("p.label", {}, icon("question"), more ? `A question, and ${more} more` : "A question"),
+    h(".asked", {}, h("h2", { role: "alert" }, text), evidence(match, number, "What the camera saw")),
+    actions(options.map((label, option) => button(label, () => send({ type: "answer", question: number, option }), option ? {} : primary))),
+    h("p.quiet.small", {}, "Play on if you like: the first answer stands until you give another."),
+  );
+}
+
+export function momentCard(state, draft) {
+  const names = state.settings.players;
+  if (state.phase === "over") return endCard(state);
+  const colour = state.seating.colours[state.turn];
+  const between = ["set_up", "opening"].includes(state.phase);
+  const pieces = state.phase === "doubled" ? cube(2 * state.cube.value) : state.phase === "to_play" && state.roll.map((value) => die(value, colour));
+  return h("section.call", {},
+    between && state.result && h("p.result", {}, icon("cup"), resultName(state.result, names)),
+    h(".moment", {}, pieces && h(".roll", {}, pieces), h("h2", {}, state.text.replace(/\.$/, ""))),
+    plays(state) && (draft ? draftControls(draft) : offers(state)),
+  );
+}
+
+function offers(state) {
+  const reply = (label, action, look) => button(label, () => command("cube", { action }), look);
+  if (state.phase === "paused") return actions(button("Go on", () => command("pause", { paused: false }), { ...primary, icon: "play" }));
+  if (state.phase === "doubled") return actions(reply("Take", "take"), reply("Pass", "pass"), canBeaver(state) && reply("Beaver", "beaver"));
+  if (state.phase === "to_play") return !state.camera && actions(button("End the turn", () => command("end_turn")));
+  const mayDouble = state.phase === "to_throw" && state.settings.cube && !state.crawford && (state.cube.owner ?? state.turn) === state.turn;
+  return [!state.camera && rollPad(state), state.camera !== "board" && mayDouble && actions(reply("Double", "double", { icon: "cube" }))];
+}
+
+function draftControls(draft) {
+  const send = async (stand) => {
+    try {
+      await command("play", { moves: draft.text, stand });
+    } catch (error) {
+      if (error.status !== 400 || stand) throw error;
+      sheet("That is not legal", h("p", {}, error.message), actions(button("It stood", () => send(true)), button("Change it", () => {}, primary)));
+    }
+  };
+  return [
+    h(draft.moves.length ? "p.drafted" : "p.drafted.quiet", {}, draft.text || "Tap a checker, then where it went"),
+    actions(
+      button("Take back", () => draft.takeBack(), { disabled: !draft.moves.length && draft.chosen == null }),
+      button(draft.moves.length ? "Done" : "No move", () => send(false), draft.moves.length ? primary : {}),
+    ),
+  ];
+}
+
+function endCard(state) {
+  const won = state.winner != null;
+  const score = won && state.winner ? [...state.score].reverse() : state.score;
+  return h("section.call.end", {},
+    icon(won ? "cup" : "flag"),
+    h("h2", {}, won ? `${state.settings.players[state.winner]} wins ${scoreName(score)}` : `Play has ended at ${scoreName(score)}`),
+    plays(state) && actions(button("Rematch", () => post("rematch"), primary), h("a.button", { href: "#/setup" }, "New match")),
+    state.match != null && actions(
+      h("a.button.plain", { href: `#/matches/${state.match}` }, icon("film"), "Review"),
+      state.game > 0 && h("a.button.plain", { href: address(`matches/${state.match}/file`), download: true }, icon("download"), "Download"),
+    ),
+  );
+}

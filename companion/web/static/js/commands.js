@@ -1,0 +1,121 @@
+// Everything that a player can tell the referee, beyond what the moment itself offers.
+
+import { address, command, get, post } from "./api.js";
+import { button, choices, closeSheet, confirm, field, form, sheet, toast } from "./controls.js";
+import { h } from "./dom.js";
+import { correctSheet, dicePad, ownDice, playSheet } from "./entry.js";
+import { settingsForm } from "./settings.js";
+
+const namesOf = (state) => state.settings.players;
+const players = (state) => namesOf(state).map((name, player) => [player, name]);
+const aboutBoard = (state) => ({ seating: state.seating, names: namesOf(state), hushed: state.hushed });
+
+export function rollPad(state, then = () => {}) {
+  const { colours } = state.seating;
+  const opening = ["set_up", "opening"].includes(state.phase) && state.turn == null;
+  const asks = opening ? namesOf(state).map((name, player) => ({ text: `Tap ${name}’s opening die`, colour: colours[player] })) : ownDice(colours[state.turn]);
+  return dicePad(asks, (roll) => command("roll", { roll }).then(then));
+}
+
+export async function correctTurn(state, number) {
+  const match = await get(`matches/${state.match}`);
+  const turn = match.played.flatMap((game) => game.steps).findLast((step) => step.kind === "play" && (number ?? step.number) === step.number);
+  if (!turn) throw new Error("There is no play to correct yet.");
+  const { seating } = match.played.find((game) => game.steps.includes(turn));
+  correctSheet(turn, { ...aboutBoard(state), seating }, (correction) => post("commands", correction));
+}
+
+export function correctMenu(state) {
+  if (!state.roll) return correctTurn(state);
+  return menu("Correct", [
+    item("The roll on the board", "die", () => sheet("The roll is", dicePad(ownDice(state.seating.colours[state.turn]), (roll) => command("correct", { roll }).then(closeSheet)))),
+    item("The last play", "edit", () => correctTurn(state)),
+    h("p.quiet.small.hint", {}, "For an earlier play, tap it in the list."),
+  ]);
+}
+
+export function resignSheet(state) {
+  sheet("Resign", form(({ player, value }) => command("resign", { player: Number(player), value: Number(value) }),
+    choices("Who resigns", "player", players(state)),
+    choices("For", "value", [[1, "Single"], [2, "Gammon"], [3, "Backgammon"]], 1),
+    h("button.primary.large", {}, "Resign the game"),
+  ));
+}
+
+function cubeSheet(state) {
+  const replies = [["take", "Take"], ["pass", "Pass"], ...(canBeaver(state) ? [["beaver", "Beaver"]] : [])];
+  const doubled = state.offer != null;
+  sheet("The cube", form(({ player, action }) => command("cube", { player: Number(player), action }),
+    choices("Who", "player", players(state), doubled ? 1 - state.offer : state.turn),
+    choices("Does what", "action", doubled ? replies : [["double", "Double"]], doubled ? "take" : "double"),
+    h("button.primary.large", {}, "Enter it"),
+  ));
+}
+
+export const canBeaver = ({ settings }) => settings.beavers && !settings.length;
+
+export function takeBoardSheet(state) {
+  const { aces, colours } = state.seating;
+  const homes = [["", "As it seems"], [23, "Bottom right"], [12, "Bottom left"], [11, "Top right"], [0, "Top left"]];
+  const playing = state.game > 0 && !state.result;
+  const select = (name, options, chosen) => h("select", { name }, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  const send = ({ player, home, value, owner }) => command("take_board", {
+    player: Number(player), home: home ? Number(home) : null, cube: value && { value: Number(value), owner: owner ? Number(owner) : null },
+  });
+  sheet(playing ? "Take the board as seen" : "Start from the board", h("p.quiet", {}, "The record goes on from the checkers as they lie now."), form(send,
+    choices("Who is on turn", "player", players(state), state.turn),
+    field("Dark’s home, in the camera’s picture", select("home", homes, playing ? aces[colours.indexOf("dark")] : "")),
+    state.settings.cube && h(".pair", {},
+      field("Cube", select("value", [1, 2, 4, 8, 16, 32, 64].map((value) => [value, value]), playing ? state.cube.value : 1)),
+      field("Held by", select("owner", [["", "Neither"], ...players(state)], playing ? (state.cube.owner ?? "") : "")),
+    ),
+    h("button.primary.large", {}, "Take the board"),
+  ));
+}
+
+function enterPlaySheet(state) {
+  const enter = (player) => playSheet("Enter a play", { ...aboutBoard(state), position: state.position, player, roll: state.roll }, (play) => command("play", { ...play, player }));
+  if (state.turn != null) return enter(state.turn);
+  return menu("Whose play?", players(state).map(([player, name]) => item(name, "next", () => enter(player))));
+}
+
+export async function saveFile(url, options) {
+  const response = await fetch(url, options);
+  if (!response.ok) throw new Error((await response.json()).error);
+  const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+  const link = h("a", { href: URL.createObjectURL(await response.blob()), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+async function saveClip() {
+  await saveFile(address("camera/clip"), { method: "POST" });
+  closeSheet();
+  toast("The clip is saved on the table, and a copy is in your downloads.");
+}
+
+const item = (label, icon, work) => button(label, work, { icon, kind: "plain" });
+const menu = (title, items) => sheet(title, h(".menu", {}, items));
+const heading = (text) => h("p.label", {}, text);
+
+export function moreMenu(state) {
+  const sees = state.status !== "by_hand" && (state.camera || state.sensors);
+  const paused = state.phase === "paused";
+  menu("Tell the referee", [
+    heading("By hand"),
+    item("Enter a roll", "die", () => sheet("Enter a roll", rollPad(state, closeSheet))),
+    item("Enter a play", "edit", () => enterPlaySheet(state)),
+    state.settings.cube && item("Enter a cube action", "cube", () => cubeSheet(state)),
+    sees && item("End the turn", "check", () => command("end_turn")),
+    heading("Put right"),
+    item("Void the throw", "cocked", () => command("void_throw")),
+    item("Swap colours", "swap", () => command("swap_colours")),
+    sees && item("Take the board as seen", "eye", () => takeBoardSheet(state)),
+    state.camera && item("Save the last two minutes", "film", saveClip),
+    heading("The match"),
+    item(paused ? "Go on" : "Pause", paused ? "play" : "pause", () => command("pause", { paused: !paused })),
+    !state.hushed && item("Names and settings", "more", () =>
+      sheet("Names and settings", settingsForm(state.settings, [], "Save", (settings) => command("change_settings", { settings })))),
+    item("End the match", "flag", () => confirm("End the match?", "It is saved as it stands.", "End it", () => command("end_match"))),
+  ]);
+}

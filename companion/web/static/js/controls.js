@@ -1,0 +1,79 @@
+// Sheets, toasts and form fields.
+
+import { h, replace } from "./dom.js";
+import { icon } from "./icons.js";
+
+export function toast(text) {
+  const refusal = document.querySelector("dialog[open] .refusal");
+  if (refusal) {
+    refusal.textContent = text;
+    return refusal.scrollIntoView({ block: "nearest" });
+  }
+  document.querySelector(".toast")?.remove();
+  const note = h(".toast", { role: "alert" }, text);
+  document.body.append(note);
+  setTimeout(() => note.remove(), 3000 + 45 * text.length);
+}
+
+export const closeSheet = () => document.querySelector("dialog")?.remove();
+
+/** A modal sheet. There is one at a time. */
+export function sheet(title, ...children) {
+  const opener = document.querySelector("dialog")?.opener ?? document.activeElement;
+  closeSheet();
+  const dialog = h("dialog", { "aria-label": title, onclick: (event) => event.target === dialog && dialog.close() });
+  dialog.opener = opener;
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    if (!document.querySelector("dialog")) opener?.focus({ preventScroll: true });
+  });
+  const close = h("button.plain.round", { type: "button", "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
+  replace(dialog, h(".stack", { tabindex: -1, autofocus: true }, h("header", {}, h("h2", {}, title), close), children, h("p.refusal", { role: "alert" })));
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** A handler that ignores a second tap while at work, closes its sheet when done, and says why if it is refused. */
+export function attempt(work) {
+  let busy = false;
+  return async (event) => {
+    event?.preventDefault();
+    if (busy) return;
+    busy = true;
+    const dialog = event?.target.closest("dialog");
+    try {
+      await work(event);
+      dialog?.close();
+    } catch (error) {
+      toast(error.message);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+/** button("Undo", work, {icon: "undo", kind: "primary"}) */
+export function button(label, work, { icon: name, kind, ...attributes } = {}) {
+  return h(kind ? `button.${kind}` : "button", { type: "button", onclick: attempt(work), ...attributes }, name && icon(name), label);
+}
+
+export const iconButton = (label, name, work, attributes) =>
+  button(null, work, { icon: name, kind: "round", "aria-label": label, title: label, ...attributes });
+
+export const confirm = (title, text, label, work) =>
+  sheet(title, h("p.quiet", {}, text), h(".row.fill", {}, button("Cancel", () => {}), button(label, work, { kind: "primary" })));
+
+export const field = (label, control) => h("label.field", {}, h("span.label", {}, label), control);
+
+/** One of a few, as [value, label] pairs. */
+export const choices = (legend, name, options, chosen) =>
+  h("fieldset", {}, h("legend", {}, legend), h(".choices", {}, options.map(([value, label]) =>
+    h("label", {}, h("input", { type: "radio", name, value: String(value), checked: value === chosen, required: true }), label))));
+
+export const toggle = (label, name, checked, hint, onchange) =>
+  h("label.switch", {}, h("span", {}, label, hint && h("small", {}, hint)), h("input", { type: "checkbox", role: "switch", name, checked, onchange }));
+
+/** `submit` gets the fields by name. */
+export const form = (submit, ...children) =>
+  h("form.stack", { onsubmit: attempt((event) => submit(Object.fromEntries(new FormData(event.target)))) }, children);

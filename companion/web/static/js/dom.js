@@ -1,0 +1,62 @@
+// Building elements. Strings always become text nodes, so no name can turn into markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** h("button.primary", {onclick}, "Play") */
+export function h(selector, attributes, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = fill(document.createElement(tag || "div"), attributes, children);
+  element.classList.add(...classes);
+  return element;
+}
+
+export const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const drawnFrom = new WeakMap();
+const CONTROLS = "button, a, input, select, summary, [tabindex]";
+
+/** Redraw a part only when what it shows has changed, so that a tap or the keyboard's focus is not lost. */
+export function redraw(parent, facts, draw) {
+  const key = JSON.stringify(facts ?? null);
+  if (drawnFrom.get(parent) === key) return false;
+  drawnFrom.set(parent, key);
+  const focused = [...parent.querySelectorAll(CONTROLS)].indexOf(document.activeElement);
+  parent.replaceChildren(...present([draw()]));
+  const controls = parent.querySelectorAll(CONTROLS);
+  if (focused >= 0) controls[Math.min(focused, controls.length - 1)]?.focus({ preventScroll: true });
+  return true;
+}
+
+export const replace = (parent, ...children) => parent.replaceChildren(...present(children));
+
+/** This device's own choices. A browser may refuse to store anything. */
+export const preferences = {
+  kept: {},
+  get(name, otherwise) {
+    try {
+      return this.kept[name] ?? JSON.parse(localStorage.getItem(name)) ?? otherwise;
+    } catch {
+      return otherwise;
+    }
+  },
+  set(name, value) {
+    this.kept[name] = value;
+    try {
+      localStorage.setItem(name, JSON.stringify(value));
+    } catch {
+      // It holds until the page is closed.
+    }
+  },
+};
+
+export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;

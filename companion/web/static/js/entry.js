@@ -1,0 +1,140 @@
+// Tapping in a roll or a play.
+
+import { Board, pointName } from "./board.js";
+import { attempt, field, form, sheet, toggle } from "./controls.js";
+import { h, preferences, redraw, replace } from "./dom.js";
+import { die } from "./pieces.js";
+
+/** Six dice to tap twice, or two digits to type. `asks` are the prompts and colours for the two taps. */
+export function dicePad(asks, onRoll) {
+  let first = null;
+  const prompt = h("p.label", { "aria-live": "polite" });
+  const faces = h(".faces");
+  const tap = (value) => {
+    const roll = first && [first, value];
+    first = roll ? null : value;
+    draw();
+    if (roll) attempt(() => onRoll(roll))();
+  };
+  function draw() {
+    const { text, colour } = asks[first ? 1 : 0];
+    replace(prompt, text, first && h("button.plain.again", { type: "button", onclick: () => ((first = null), draw()) }, `Not a ${first}`));
+    redraw(faces, first, () => [1, 2, 3, 4, 5, 6].map((value) =>
+      h("button.plain", { type: "button", "data-die": value, "aria-pressed": String(value === first), onclick: () => tap(value) }, die(value, colour))));
+  }
+  draw();
+  return h(".pad", { role: "group", "aria-label": "Dice" }, prompt, faces);
+}
+
+export const ownDice = (colour) => [{ text: "Tap the first die", colour }, { text: "Tap the second die", colour }];
+
+addEventListener("keydown", (event) => {
+  if (!/^[1-6]$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  (document.querySelector("dialog") ?? document).querySelector(`[data-die="${event.key}"]`)?.click();
+});
+
+/** A play in the making. It takes any move at all, since what was really played must be possible to log. */
+export class Draft {
+  constructor(position, player, roll, onChange, guided = true) {
+    Object.assign(this, { start: position, player, roll, onChange, guided, moves: [], chosen: null });
+  }
+
+  get position() {
+    const position = structuredClone(this.start);
+    const [own, other] = [position[this.player], position[1 - this.player]];
+    for (const { from, to, hit } of this.moves) {
+      own[from]--;
+      own[to]++;
+      if (hit) [other[25 - to], other[25]] = [0, other[25] + 1];
+    }
+    return position;
+  }
+
+  get text() {
+    return this.moves.map(({ from, to, hit }) => `${pointName(from)}/${pointName(to)}${hit ? "*" : ""}`).join(" ");
+  }
+
+  /** The dice that no move has used, higher first. */
+  get left() {
+    const [high, low] = [Math.max(...this.roll), Math.min(...this.roll)];
+    let dice = high === low ? [high, high, high, high] : [high, low];
+    for (const { from, to } of this.moves) {
+      let pips = from - to;
+      const one = dice.includes(pips) ? dice.indexOf(pips) : to === 0 ? dice.findIndex((value) => value > pips) : -1;
+      if (one >= 0) dice = dice.filter((_, i) => i !== one);
+      else while (dice.length && pips > 0) pips -= dice.shift();
+    }
+    return dice;
+  }
+
+  /** Where the chosen checker can go with the dice that are left, by one die first. */
+  get reach() {
+    if (this.chosen == null) return [];
+    const { position, left } = this;
+    const [own, other] = [position[this.player], position[1 - this.player]];
+    const alone = (point) => own.every((count, at) => at <= 6 || count <= (at === this.chosen ? 1 : 0)) && point <= 6;
+    const go = (from, dice) => {
+      const to = Math.max(from - dice[0], 0);
+      if (!dice.length || !from || (to ? other[25 - to] > 1 : !alone(from))) return [];
+      return [to, ...go(to, dice.slice(1))];
+    };
+    const ways = [go(this.chosen, left), go(this.chosen, [...left].reverse())];
+    return [...new Set([...ways.flatMap((way) => way.slice(0, 1)), ...ways.flat()])];
+  }
+
+  /** Tap a checker, then where it goes. A second tap on it plays the higher die. */
+  tap(point) {
+    const { position, chosen } = this;
+    const to = point === chosen ? this.reach[0] : point;
+    if (chosen == null) this.chosen = point > 0 && position[this.player][point] ? point : null;
+    else if (to == null || to === 25 || (to > 0 && position[1 - this.player][25 - to] > 1)) this.chosen = null;
+    else {
+      this.moves.push({ from: chosen, to, hit: to > 0 && position[1 - this.player][25 - to] === 1 });
+      this.chosen = null;
+    }
+    this.onChange();
+  }
+
+  takeBack() {
+    if (this.chosen == null) this.moves.pop();
+    this.chosen = null;
+    this.onChange();
+  }
+
+  /** What the board needs to show it. */
+  get shown() {
+    const taps = { player: this.player, chosen: this.chosen, reach: this.guided ? this.reach : [], onTap: (point) => this.tap(point) };
+    return { position: this.position, mover: this.player, taps, arrows: [], trail: [] };
+  }
+}
+
+/** A sheet on which a play is tapped or typed from the position before it. `save` gets {roll, moves, stand}. */
+export function playSheet(title, { position, seating, names, player, roll, moves = "", hushed }, save) {
+  const board = new Board();
+  const text = h("input", { name: "moves", value: moves, maxlength: 100, autocomplete: "off", autocapitalize: "off", spellcheck: "false", placeholder: "No move" });
+  const dice = [0, 1].map((i) => h("select", { "aria-label": i ? "Second die" : "First die", required: true, onchange: draw },
+    !roll && h("option", { value: "" }, "–"), [1, 2, 3, 4, 5, 6].map((value) => h("option", { selected: value === roll?.[i] }, value))));
+  const draft = new Draft(position, player, [], () => {
+    if (draft.moves.length || draft.chosen == null) text.value = draft.text;
+    draw();
+  }, !hushed);
+  function draw() {
+    draft.roll = dice.map((select) => Number(select.value));
+    board.show({ seating, names, turned: preferences.get("turned", false), dice: { player, values: draft.roll.map((value) => value || null) }, ...draft.shown });
+  }
+  draw();
+  const body = form((fields) => save({ roll: draft.roll, moves: fields.moves.trim(), stand: "stand" in fields }),
+    h("p.quiet.small", {}, "Tap a checker, then where it went. Or type the moves."),
+    h(".roll-and-moves", {}, h(".field", {}, h("span.label", {}, "Roll"), h(".pair", {}, dice)), field("Moves", text)),
+    !hushed && toggle("It stood, even if illegal", "stand", false),
+    h(".row.fill", {}, h("button", { type: "button", onclick: () => draft.takeBack() }, "Take back"), h("button.primary", {}, "Save")),
+  );
+  sheet(title, h(".editor", {}, board.element, body)).classList.add("wide");
+}
+
+export function correctSheet(turn, about, save) {
+  const moves = turn.moves.length ? turn.text : "";
+  playSheet("Correct a play", { ...about, position: turn.before, player: turn.player, roll: turn.roll, moves }, (fields) =>
+    // Moves left as they were mean the same position, whatever the dice now make of it.
+    save({ type: "correct", number: turn.number, ...fields, moves: fields.moves === moves ? null : fields.moves }));
+}

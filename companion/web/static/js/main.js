@@ -1,0 +1,131 @@
+// The frame around every screen: which one shows, what the device is doing, and the sounds.
+
+import { follow, post } from "./api.js";
+import { cameraScreen } from "./camera.js";
+import { button, closeSheet, iconButton, sheet, toast, toggle } from "./controls.js";
+import { h, preferences, redraw } from "./dom.js";
+import { icon } from "./icons.js";
+import { inviteScreen } from "./invite.js";
+import { matchesScreen } from "./matches.js";
+import { addShading, paint } from "./pieces.js";
+import { playScreen } from "./play.js";
+import { reviewScreen } from "./review.js";
+import { setupScreen } from "./setup.js";
+import { sound, soundLocked, soundWanted, unlockSound } from "./sound.js";
+import { ALERTS, plays } from "./words.js";
+
+const STATUSES = {
+  watching: ["Watching", "eye", "good"],
+  hand: ["Hand in view", "hand", ""],
+  cannot_see: ["Cannot see", "blind", "bad"],
+  no_board: ["No board found", "blind", "bad"],
+  camera_lost: ["Camera lost", "lost", "bad"],
+  sensors_lost: ["Sensors lost", "warning", "bad"],
+  paused: ["Paused", "pause", ""],
+  by_hand: ["By hand", "tap", ""],
+  offline: ["Reconnecting", "offline", "bad"],
+};
+
+const part = (id) => document.getElementById(id);
+const main = document.querySelector("main");
+let state, screen, screenKey, linked, toldTime;
+
+function route() {
+  const [, name, id, number] = location.hash.split("/");
+  if (name === "matches") return /^\d+$/.test(id) ? [reviewScreen, Number(id), Number(number)] : [matchesScreen];
+  if (name === "invite") return [inviteScreen];
+  if (name === "camera" && plays(state) && state.camera) return [cameraScreen];
+  if (plays(state) && (name === "setup" || !(state.live || state.over || name === "board"))) return [setupScreen];
+  return [playScreen];
+}
+
+function show() {
+  showFrame();
+  if (!state) return;
+  const [open, ...about] = route();
+  const key = [open.name, state.role, about].join();
+  if (key !== screenKey) {
+    const first = !screen;
+    screen?.close?.();
+    closeSheet();
+    [screen, screenKey] = [open(state, ...about), key];
+    main.replaceChildren(screen.element);
+    document.body.dataset.screen = screen.element.classList[0];
+    if (!first) main.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  screen.update?.(state);
+  const inMatches = location.hash.startsWith("#/matches");
+  document.querySelectorAll("nav a").forEach((link, i) => (link.ariaCurrent = inMatches === (i === 1) ? "page" : null));
+}
+
+function showFrame() {
+  const status = linked === false ? "offline" : state?.status;
+  document.body.classList.toggle("offline", linked === false);
+  redraw(part("status"), status, () => {
+    const [text, picture, mood] = STATUSES[status] ?? ["Connecting", "eye", ""];
+    return h("div", { class: `status ${mood}` }, icon(picture), text);
+  });
+  if (!state) return;
+  redraw(part("device"), null, () => iconButton("Menu", "more", deviceMenu, { kind: "round.plain" }));
+  const elsewhere = route()[0] !== playScreen && state.alert;
+  const troubles = [state.unsaved, ...state.faults].filter(Boolean);
+  redraw(part("troubles"), [troubles, elsewhere], () => [
+    troubles.map((text) => h("p.trouble", {}, icon("warning"), text)),
+    elsewhere && h("a.trouble", { href: "#/board" }, icon("warning"), `${ALERTS[elsewhere.kind].title}. Go to the table`),
+  ]);
+}
+
+function deviceMenu() {
+  const link = (label, picture, href) => h("a.button.plain", { href, onclick: closeSheet }, icon(picture), label);
+  const prefer = (name) => (event) => (preferences.set(name, event.target.checked), show());
+  sheet("This device",
+    h("p.quiet", {}, `You are here as ${state.role === "director" ? "the" : "a"} ${state.role}.`),
+    h("", {},
+      toggle("Sound", "sound", soundWanted(), "For void throws, illegal plays and questions", prefer("sound")),
+      toggle("Turn the board round", "turned", preferences.get("turned", false), "If you sit at the other side", prefer("turned")),
+    ),
+    h(".menu", {},
+      plays(state) && state.camera && link("Camera", "camera", "#/camera"),
+      link("Invite and stream", "print", "#/invite"),
+      document.fullscreenEnabled && button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()), { icon: "tap", kind: "plain" }),
+    ),
+  );
+}
+
+function hear(next) {
+  const before = state;
+  state = next;
+  paint(state.colours);
+  if (state.alert && state.alert.text !== before?.alert?.text) sound(ALERTS[state.alert.kind].sound);
+  else if (before && state.questions.at(-1)?.number > (before.questions.at(-1)?.number ?? -1)) sound("question");
+  if (state.text !== before?.text) part("spoken").textContent = state.text;
+  if (plays(state) && !toldTime) {
+    toldTime = true; // a Pi has no clock of its own
+    post("clock", { unix: Date.now() / 1000, utc_offset: -new Date().getTimezoneOffset() }).catch(() => (toldTime = false));
+  }
+  show();
+}
+
+function stayAwake() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+if (location.hash === "#/outdated") {
+  history.replaceState(null, "", "#/");
+  toast("That code is out of date. Ask the director for the new one.");
+}
+addShading();
+unlockSound(() => !soundLocked() && show());
+addEventListener("hashchange", show);
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+follow({
+  restWhenHidden: true,
+  onState: hear,
+  onLink(up) {
+    linked = up;
+    toldTime &&= up;
+    showFrame();
+  },
+});
