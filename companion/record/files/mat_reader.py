@@ -7,10 +7,10 @@ from companion.errors import BadInput
 from companion.record.files.mat_layout import Cell, MatFile, MatGame, lay_out
 from companion.record.files.mat_writer import RULE_TAGS, USUAL_CUBE_LIMIT
 from companion.record.files.replay import GameReplay, MatchReplay, refuse_too_many, starting_position
-from companion.record.files.text import CENTRED_WORDS, MARKS, column_name
-from companion.record.ids import from_xg_board
+from companion.record.files.text import CENTRED_WORDS, FILLER_WORDS, MARKS, column_name
+from companion.record.ids import from_xg_board, xg_board
 from companion.record.sheet import Action, Options, Result, Sheet
-from companion.rules import BAR, Cube, Position, is_legal, parse_play, parse_roll
+from companion.rules import BAR, START, Cube, Position, is_legal, parse_play, parse_roll
 from companion.rules.positions import side_of
 
 _NO_MOVE = re.compile(r"(can(not|'t|’t) move|no (move|play))?", re.IGNORECASE)
@@ -77,11 +77,14 @@ def _replay(replay: GameReplay, game: MatGame, file: MatFile, last_line: int) ->
 
     def add_notes() -> None:
         for text in remarks(replay.step.turn):
-            if text not in MARKS and text != CENTRED_WORDS:
+            if text not in (*MARKS, CENTRED_WORDS, FILLER_WORDS):
                 replay.note(text)
 
     add_notes()
+    last_action = max((index for index, cell in enumerate(game.cells) if _acts(cell)), default=-1)
     for index, cell in enumerate(game.cells):
+        if FILLER_WORDS in remarks(replay.step.turn) and _is_filler(game.cells[index : index + 3]):
+            continue
         with replay.reading(cell.line):
             if cell.kind == "damage":
                 raise BadInput(cell.text)
@@ -90,17 +93,32 @@ def _replay(replay: GameReplay, game: MatGame, file: MatFile, last_line: int) ->
             elif cell.kind in _CUBE_ACTIONS:
                 replay.cube(cell.line, cell.player, cast(Action, cell.kind))
             elif cell.kind == "roll":
-                last = all(later.kind not in ("roll", *_CUBE_ACTIONS) for later in game.cells[index + 1 : index + 4])
                 turn = replay.step.turn + 1
                 mark = next((MARKS[text] for text in remarks(turn) if text in MARKS), None)
-                after = _after(replay, cell, last, cut=cell.line == last_line and cell is game.cells[-1])
+                after = _after(replay, cell, index > last_action, cut=cell.line == last_line and cell is game.cells[-1])
                 replay.turn(cell.line, cell.player, parse_roll(cell.roll), after, mark)
                 if replay.step.turn == turn:
                     add_notes()
 
 
+def _is_filler(ahead: list[Cell]) -> bool:
+    if ahead[0].text == f"{xg_board(START)}/0":
+        ahead = ahead[1:]
+    return len(ahead) > 1 and (ahead[0].text, ahead[0].player, ahead[1].kind) == ("????", 0, "position")
+
+
+def _acts(cell: Cell) -> bool:
+    if cell.kind == "roll":
+        return not (_NO_MOVE.fullmatch(cell.text) or cell.text.startswith("??"))
+    return cell.kind in (*_CUBE_ACTIONS, "position")
+
+
 def _after(replay: GameReplay, cell: Cell, last: bool, cut: bool) -> Position | None:
-    """The position that a cell leaves. `last` in its game, it may be unplayed; `cut` by the file's end, half there."""
+    """The position that a cell leaves.
+
+    A roll is unplayed, not a pass, if it is `last`: nobody acts after it.
+    A cell that is `cut` by the end of the file may be only half there.
+    """
     if cell.text.lower().startswith("illegal play"):
         return _illegal_play(cell.text)
     before, roll = replay.board(cell.player), parse_roll(cell.roll)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from companion.record.files.text import CENTRED_WORDS, MARK_WORDS, column_name, one_line
+from companion.record.files.text import CENTRED_WORDS, FILLER_WORDS, MARK_WORDS, column_name, one_line
 from companion.record.ids import xg_board
 from companion.record.sheet import CubeAction, Game, Note, SetPosition, Sheet, Step, Turn, score_after
-from companion.rules import BAR, Position, Score, match_winner
+from companion.rules import BAR, ROLLS, START, Position, Score, legal_plays, match_winner
 
 RULE_TAGS = ("Player 1", "Player 2", "Variation", "Crawford", "Jacoby", "Beaver", "CubeLimit")
 USUAL_CUBE_LIMIT = 1024
@@ -42,7 +42,9 @@ def _tags(sheet: Sheet) -> Iterator[tuple[str, str]]:
 
 
 def _remarks(game: Game) -> Iterator[tuple[int, str]]:
-    for step in game.steps():
+    for step, filler in _steps(game):
+        if filler:
+            yield step.turn, FILLER_WORDS
         match step.entry:
             case Turn(mark=mark) if mark:
                 yield step.turn, MARK_WORDS[mark]
@@ -52,10 +54,28 @@ def _remarks(game: Game) -> Iterator[tuple[int, str]]:
                 yield step.turn, CENTRED_WORDS
 
 
+def _steps(game: Game) -> Iterator[tuple[Step, bool]]:
+    """Each step, and whether it is a set position that needs a filler.
+
+    GNU Backgammon turns a set position the wrong way round unless it has the left player on roll at that moment.
+    An unplayed roll in the left column puts them there.
+    """
+    left_on_roll = False
+    for step in game.steps():
+        entry = step.entry
+        yield step, isinstance(entry, SetPosition) and entry.position != START and not left_on_roll
+        if isinstance(entry, Turn):
+            left_on_roll = entry.after is not None and entry.player == bool(step.play())
+        elif isinstance(entry, CubeAction):
+            left_on_roll = False
+        elif isinstance(entry, SetPosition):
+            left_on_roll |= entry.position != START
+
+
 def _rows(sheet: Sheet, game: Game, score: Score) -> Iterator[str]:
     row: list[str] = []
     number = 0
-    for index, step in enumerate(game.steps()):
+    for index, (step, filler) in enumerate(_steps(game)):
         entry = step.entry
         if isinstance(entry, Note):
             continue
@@ -63,6 +83,9 @@ def _rows(sheet: Sheet, game: Game, score: Score) -> Iterator[str]:
             yield _row(number, row)
             row = []
         if isinstance(entry, SetPosition):
+            if filler:
+                number += 1
+                yield from _filler(number, step.before)
             yield _set_position(entry, game, index)
             continue
         if not row:
@@ -77,8 +100,16 @@ def _rows(sheet: Sheet, game: Game, score: Score) -> Iterator[str]:
 
 
 def _row(number: int, cells: list[str]) -> str:
-    # A roll with nothing after it keeps its space: GNU Backgammon reads one character past the colon.
-    return f"{number:3}) " + (f"{cells[0]:<{_CELL}} {cells[1]}" if cells[1:] else cells[0])
+    # Short rows are padded: GNU Backgammon reads past their end, into what is left of the row before.
+    return f"{number:3}) {cells[0]:<{_CELL}} {''.join(cells[1:])}"
+
+
+def _filler(number: int, board: Position) -> Iterator[str]:
+    """GNU Backgammon plays a forced roll by itself, so the roll must offer a choice."""
+    roll = next((roll for roll in ROLLS if len(legal_plays(board, roll)) > 1), None)
+    if roll is None:
+        yield f"; Set Pos={xg_board(START)}/0"
+    yield _row(number, ["{}{}: ????".format(*roll or ROLLS[0])])
 
 
 def _cube(step: Step, entry: CubeAction) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import ceil
 
 from companion.errors import BadInput
 from companion.record.sheet import (
@@ -163,9 +164,11 @@ class GameReplay:
 
     def end(self, line: int, stated: Result | None) -> None:
         """The board and the cube outrank the stated result."""
-        result = self._result or stated
+        result, cube = self._result or stated, self.step.cube.value
+        if stated and not self._result:  # some writers cut a resignation down to the points that the match needed
+            result = stated._replace(points=ceil(stated.points / cube) * cube)
         if result and stated and result[:2] != stated[:2]:
-            verb = "was played out for" if result.how == "played" else "was dropped at"
+            verb = {"played": "was played out for", "dropped": "was dropped at"}.get(result.how, "is worth at least")
             whose = "" if result.winner == stated.winner else " to the other player"
             number = len(self.match.games) + 1
             self.match.warn(line, f"game {number} {verb} {result.points}, but the file gives {stated.points}{whose}")

@@ -34,7 +34,8 @@ def parse_sgf(text: str) -> Sheet:
         match.warn(text.rstrip().count("\n") + 1, "the file breaks off")
     tags = {"EventDate": one_line(first.get("DT")).replace("-", ".")}
     tags |= {name: one_line(first.get(key)) for key, name in TAGS.items()}
-    return match.sheet((one_line(first.get("PW")) or "Player 1", one_line(first.get("PB")) or "Player 2"), tags)
+    left, right = (one_line(first.get(f"F{side}") or first.get(f"P{side}")) for side in SIDES)
+    return match.sheet((left or "Player 1", right or "Player 2"), tags)
 
 
 def _match_info(root: Node) -> dict[str, int]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from companion.record.files.text import MARK_WORDS, one_line
+from companion.record.files.text import MARK_WORDS, one_line, short_name
 from companion.record.sheet import FIRST_STEP, CubeAction, Game, Note, SetPosition, Sheet, Step, Turn
-from companion.rules import BAR, OFF, Position, Score
+from companion.rules import BAR, OFF, Position, Score, game_value
 
 SIDES = "WB"
 LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")  # by player and point
@@ -29,7 +29,9 @@ def _root(sheet: Sheet, number: int, game: Game, score: Score) -> Iterator[str]:
     yield "FF[4]GM[6]CA[UTF-8]AP[Backgammon Companion:1]"
     yield f"MI[length:{sheet.length}][game:{number}][ws:{score[0]}][bs:{score[1]}]"
     for player, name in enumerate(sheet.players):
-        yield f"P{SIDES[player]}{_value(one_line(name) or f'Player {player + 1}')}"
+        yield f"P{SIDES[player]}{_value(short_name(name, player))}"
+        if one_line(name) not in ("", short_name(name, player)):
+            yield f"F{SIDES[player]}{_value(one_line(name))}"  # the full name, in a property of our own
     if number == 0:
         if date := re.fullmatch(r"(\d{4})\D(\d\d)\D(\d\d)", sheet.tag("EventDate") or ""):
             yield f"DT[{'-'.join(date.groups())}]"
@@ -43,7 +45,15 @@ def _root(sheet: Sheet, number: int, game: Game, score: Score) -> Iterator[str]:
     if any(rules.values()):
         yield f"RU[{':'.join(rule for rule, applies in rules.items() if applies)}]"
     if game.result:
-        yield f"RE[{SIDES[game.result.winner]}+{game.result.points}{'R' * (game.result.how == 'resigned')}]"
+        yield f"RE[{SIDES[game.result.winner]}+{game.result.points}{'' if _ends_by_itself(game) else 'R'}]"
+
+
+def _ends_by_itself(game: Game) -> bool:
+    """GNU Backgammon scores a drop or a legal last play. Any other ending has to be a resignation for it."""
+    last = [step for step in game.steps() if not isinstance(step.entry, Note)][-1:]
+    if last and isinstance(last[0].entry, CubeAction):
+        return last[0].entry.action == "drop"
+    return any((play := step.play()) and game_value(play.result) for step in last)
 
 
 def _nodes(game: Game) -> Iterator[str]:
@@ -59,7 +69,7 @@ def _nodes(game: Game) -> Iterator[str]:
             case CubeAction(player, action):
                 nodes.append((f"{SIDES[player]}[{action}]", []))
             case SetPosition():
-                if entry.cube != cube:
+                if entry.cube != cube or "AE" in nodes[-1][0]:  # of two boards running, it keeps only one
                     nodes += [(f"CV[{entry.cube.value}]", []), (f"CP[{OWNERS[entry.cube.owner]}]", [])]
                 on_roll = game.next_player(index) if entry.on_roll is None else entry.on_roll
                 nodes.append((_board(entry.position, on_roll or 0), []))

@@ -12,6 +12,7 @@ MARK_WORDS: dict[Mark, str] = {
 }
 MARKS = {words: mark for mark, words in MARK_WORDS.items()}
 CENTRED_WORDS = "the cube is in the middle"
+FILLER_WORDS = "the ???? roll before the set position is made up, so that GNU Backgammon follows it"
 NAME_BYTES = 31  # GNU Backgammon cuts there, even inside a character
 
 
@@ -44,4 +45,10 @@ def one_line(text: str) -> str:
 def column_name(name: str, player: int) -> str:
     """A name as a .mat score line can hold it. A colon would end it, and a comma before a number begin a rating."""
     plain = re.sub(r":|,(?=\s*\+?\d)", " ", one_line(name)).lstrip(";# ")
-    return one_line(plain).encode()[:NAME_BYTES].decode(errors="ignore").strip() or f"Player {player + 1}"
+    return short_name(plain, player)
+
+
+def short_name(name: str, player: int) -> str:
+    """A name that GNU Backgammon keeps as it is. It doubles a backslash on every load and save."""
+    plain = one_line(name).replace("\\", "/")
+    return plain.encode()[:NAME_BYTES].decode(errors="ignore").strip() or f"Player {player + 1}"

@@ -1,0 +1,195 @@
+"""What GNU Backgammon makes of a match. Equities are its normalised ones, in which a single game is worth 1."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from companion.errors import BadInput
+from companion.record.files import write_match
+from companion.record.gnubg import Cancelled, Decision, Progress, exported, numbered_steps, run_gnubg
+from companion.record.sheet import CubeAction, Game, Note, Sheet, Step, Turn, facing
+from companion.rules import Roll, find_play, match_winner, parse_play, position_id
+
+__all__ = ["Analysis", "Cancelled", "Mistake", "Moment", "Performance", "analyse"]
+
+MOST_PLIES = 3
+_LONGEST_MATCH = 64  # as far as its match equity table goes
+_NUMBER = r"[-+]?\d+\.\d+"
+_CANDIDATE = re.compile(
+    rf"(?m)^(\*?) +(?:\d+\.|\?\?) +\S+ \S+ +(.+?) +(?:Eq\.|MWC): +({_NUMBER})%?(?: +\( *({_NUMBER}))?"
+)
+_CUBE_ERRORS = {
+    "missed double": ("no double", "double"),
+    "wrong double": ("double", "no double"),
+    "wrong take": ("take", "pass"),
+    "wrong pass": ("pass", "take"),
+}
+
+
+@dataclass(frozen=True)
+class Performance:
+    """`error_rate` is in thousandths of equity a decision; the errors and the luck are totals."""
+
+    name: str
+    decisions: int
+    error_rate: float
+    checker_error: float
+    cube_error: float
+    luck: float
+    rating: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How player 0 stood after a play: `equity` in that game, and `chance` of winning the match (None for money)."""
+
+    game: int
+    turn: int
+    player: int
+    equity: float
+    chance: float | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The IDs have this player on roll: before the decision and, for a play, after each choice."""
+
+    game: int
+    turn: int
+    player: int
+    kind: Literal["play", "cube"]
+    roll: Roll | None
+    played: str
+    best: str
+    loss: float
+    position_id: str
+    played_id: str | None = None
+    best_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    plies: int
+    players: tuple[Performance, ...]
+    graph: tuple[Moment, ...]
+    mistakes: tuple[Mistake, ...]  # the worst first
+
+
+def analyse(
+    sheet: Sheet, plies: int = 2, progress: Progress | None = None, cancelled: Callable[[], bool] | None = None
+) -> Analysis:
+    """Blocks until done. `progress(done, total)` is called on the way; a true `cancelled()` raises Cancelled."""
+    if not 0 <= plies <= MOST_PLIES:
+        raise BadInput(f"analysis can look 0 to {MOST_PLIES} plies ahead, not {plies}")
+    if sheet.length > _LONGEST_MATCH:
+        raise BadInput(f"GNU Backgammon cannot analyse a match to more than {_LONGEST_MATCH} points")
+    games = dict(_games_to_analyse(sheet))
+    if not games:
+        raise BadInput("this match has no plays to analyse")
+    total = 1
+
+    def report(done: int, of: int) -> None:
+        nonlocal total
+        total = of
+        if progress:
+            progress(done, of)
+
+    graph: list[Moment] = []
+    mistakes: list[Mistake] = []
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        # No name, tag or note of the user's goes in, so none can be taken for part of the answer.
+        write_match(replace(sheet, players=("Left", "Right"), games=tuple(games.values()), tags=()), folder / "in.sgf")
+        printed = run_gnubg(_commands(plies), folder, report, cancelled)
+        for index, (number, game) in enumerate(games.items(), 1):
+            steps = list(numbered_steps(game))
+            equities, chances = exported(folder, "equity", index), exported(folder, "chance", index)
+            if not len(steps) == len(equities) == len(chances):
+                raise BadInput(f"GNU Backgammon could not follow game {number}")
+            for step, equity, chance in zip(steps, equities, chances, strict=True):
+                graph += _moments(number, step, equity, chance if sheet.length else None)
+                mistakes += (*_play_mistakes(number, step, equity), *_cube_mistakes(number, step, equity))
+    report(total, total)
+    players = tuple(_performance(printed, player, name) for player, name in enumerate(sheet.players))
+    return Analysis(plies, players, tuple(graph), tuple(sorted(mistakes, key=lambda mistake: -mistake.loss)))
+
+
+def _games_to_analyse(sheet: Sheet) -> Iterator[tuple[int, Game]]:
+    for number, (game, score) in enumerate(zip(sheet.games, sheet.scores(), strict=True), 1):
+        if match_winner(sheet.length, score) is None and any(step.play() for step in game.steps()):
+            entries = tuple(entry for entry in game.entries if not isinstance(entry, Note))
+            yield number, replace(game, entries=entries, score=score)
+
+
+def _commands(plies: int) -> list[str]:
+    return [
+        f"set threads {min(max((os.cpu_count() or 1) - 1, 1), 16)}",
+        "set display off",
+        f"set analysis chequerplay evaluation plies {plies}",
+        f"set analysis cubedecision evaluation plies {plies}",
+        "load match in.sgf",
+        "analyse match",
+        "show statistics match",
+        "set export moves number 1",
+        "export match text equity.txt",
+        "set output mwc on",
+        "export match text chance.txt",
+    ]
+
+
+def _moments(game: int, step: Step, equity: Decision, chance: Decision | None) -> Iterator[Moment]:
+    def worth(decision: Decision | None) -> float | None:
+        return next(
+            (float(found[3]) for found in _CANDIDATE.finditer(decision.text if decision else "") if found[1]), None
+        )
+
+    points, percent = worth(equity), worth(chance)
+    if isinstance(step.entry, Turn) and points is not None:
+        player = step.entry.player
+        share = None if percent is None else round((100 - percent if player else percent) / 100, 4)
+        yield Moment(game, step.turn, player, -points if player else points, share)
+
+
+def _play_mistakes(game: int, step: Step, decision: Decision) -> Iterator[Mistake]:
+    candidates, turn, played = _CANDIDATE.findall(decision.text), step.entry, step.play()
+    loss = -next((float(behind or 0) for chosen, _, _, behind in candidates if chosen), 0.0)
+    if isinstance(turn, Turn) and played and loss > 0:
+        before = facing(step.before, turn.player)
+        if best := find_play(before, turn.roll, parse_play(before, turn.roll, candidates[0][1])):
+            ids = position_id(before), position_id(played.result), position_id(best.result)
+            yield Mistake(game, step.turn, turn.player, "play", turn.roll, played.notation, best.notation, loss, *ids)
+
+
+def _cube_mistakes(game: int, step: Step, decision: Decision) -> Iterator[Mistake]:
+    found = re.search(rf"Alert: ({'|'.join(_CUBE_ERRORS)}) \( *({_NUMBER})", decision.text)
+    if found and isinstance(step.entry, Turn | CubeAction):
+        player, turn = step.entry.player, step.turn + isinstance(step.entry, CubeAction)  # the roll that it came before
+        before = position_id(facing(step.before, player))
+        yield Mistake(game, turn, player, "cube", None, *_CUBE_ERRORS[found[1]], abs(float(found[2])), before)
+
+
+def _performance(printed: str, player: int, name: str) -> Performance:
+    def cell(section: str, label: str) -> str:
+        text = printed.partition(f"{section} statistics")[2].partition(" statistics")[0]
+        row = next((line for line in text.splitlines() if line.startswith(label)), "")
+        return row[41:65].strip() if player == 0 else row[65:].strip()
+
+    def number(section: str, label: str) -> float:
+        found = re.match(r"[-+]?[\d.]+", cell(section, label))
+        return float(found[0]) if found else 0.0
+
+    if "Overall statistics" not in printed:
+        raise BadInput("GNU Backgammon gave no statistics for this match")
+    return Performance(
+        name,
+        decisions=int(number("Chequerplay", "Unforced moves") + number("Cube", "Close or actual")),
+        error_rate=abs(number("Overall", "Error rate")),
+        checker_error=abs(number("Chequerplay", "Error total")),
+        cube_error=abs(number("Cube", "Error total")),
+        luck=number("Luck", "Luck total"),
+        rating=cell("Overall", "Overall rating"),
+    )
