@@ -17,16 +17,11 @@ def data_folder() -> Path:
     return Path(home).expanduser() if home else platformdirs.user_data_path(APP, appauthor=False)
 
 
-def settings_folder() -> Path:
-    home = os.environ.get("COMPANION_HOME")
-    return Path(home).expanduser() if home else platformdirs.user_config_path(APP, appauthor=False)
-
-
-def profile_path(name: str) -> Path:
+def profile_path(name: str, folder: Path | None = None) -> Path:
     """The file of a camera profile. Neither it nor its folder need exist."""
     if not re.fullmatch(r"\w[\w .-]{0,59}", name):
         raise BadInput(f"{name!r} cannot name a profile: use up to 60 letters, digits, spaces, dots and dashes")
-    return data_folder() / "profiles" / f"{name}.json"
+    return (folder or data_folder()) / "profiles" / f"{name}.json"
 
 
 def file_word(text: str) -> str:

@@ -1,1 +1,1 @@
-"""Wire one table together from the rig's settings, and step it."""
+"""One table: its eyes, its referee, its journal and its panel, stepped together."""

@@ -1,0 +1,111 @@
+"""`companion demo`: a simulated game, through the real vision and the real referee."""
+
+import sys
+import time
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli import options as o
+
+if TYPE_CHECKING:
+    from companion.table.table import Table
+    from companion.web.server import PageServer
+
+LINGER_SECONDS = 3.0  # a page that reloads is gone for less than this
+SHOWN = {
+    "camera": "a camera over the board",
+    "sensors": "sensors for the checkers and a camera for the dice",
+    "both": "a camera and sensors together",
+    "tray": "sensors for the checkers and a camera over a dice tray",
+}
+
+
+class Build(StrEnum):
+    camera = "camera"
+    sensors = "sensors"
+    both = "both"
+    tray = "tray"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
+
+
+def demo(
+    build: Annotated[Build, typer.Option("--with", help="What follows the game.")] = Build.camera,
+    speed: Annotated[
+        float | None, typer.Option(min=0, help="Times real speed; 0 is flat out, the default with no terminal.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Keep the match file: .mat or .sgf.")] = None,
+    browser: o.Open = False,
+    lan: o.Lan = False,
+    port: o.Port = None,
+    no_page: o.NoPage = False,
+    as_json: o.Json = False,
+) -> None:
+    """Watch a simulated game being refereed, with a cocked die and an illegal play in it.
+
+    It needs no hardware, and leaves your journal alone.
+    """
+    from contextlib import ExitStack, closing
+    from tempfile import TemporaryDirectory
+
+    from companion.cli.make_believe import simulated_eyes
+    from companion.cli.terminal.board import printable
+    from companion.cli.terminal.display import Display
+    from companion.cli.terminal.keyboard import Keyboard
+    from companion.cli.terminal.session import log_plainly, serving, stopping
+    from companion.record.files import write_mat, write_match
+    from companion.record.journal import Journal
+    from companion.record.sheets import to_sheet
+    from companion.sim.players import DEMO, Players, frames
+    from companion.table.reel import Reel
+    from companion.table.table import Table
+
+    log_plainly()
+    watched = sys.stdout.isatty()
+    with ExitStack() as stack:
+        display = stack.enter_context(closing(Display(as_json)))
+        display.say(f"A simulated game, followed by {SHOWN[build]}.", "bold")
+        journal = stack.enter_context(Journal(Path(stack.enter_context(TemporaryDirectory(prefix="companion-demo-")))))
+        players = Players(**DEMO)
+        eyes = simulated_eyes(frames(players.moments()), build.value)
+        table = stack.enter_context(Table(eyes, journal, DEMO["settings"], reel=Reel()))
+        stack.enter_context(stopping(table.stop))
+        table.subscribe(display)
+        page = None if no_page else stack.enter_context(serving(table, display, port, lan, browser and watched))
+        if watched:
+            Keyboard(table, display).listen()
+        _play(table, float(watched) if speed is None else speed)
+        sheet = to_sheet(table.snapshot.match)
+        display.write("\n".join(["", "The match file:", "", *map(printable, write_mat(sheet).splitlines())]))
+        if output:
+            write_match(sheet, output)
+            display.say(f"Wrote {output}")
+        if watched and page and page.viewers and not table.stopped:
+            display.say("The page stays up for a review. Close it, or press Ctrl-C.", "bold")
+            _linger(table, page)
+
+
+def _play(table: "Table", speed: float) -> None:
+    """The players wait while the table is paused."""
+    then = 0.0
+    while not table.stopped:
+        began = time.monotonic()
+        if table.snapshot.match.paused:
+            table.serve(0.1)
+        elif not table.step():
+            return
+        elif speed > 0:
+            seconds, then = table.eyes.now - then, table.eyes.now
+            time.sleep(min(max(began + seconds / speed - time.monotonic(), 0.0), 1.0))
+
+
+def _linger(table: "Table", page: "PageServer") -> None:
+    seen = time.monotonic()
+    while not table.stopped and time.monotonic() - seen < LINGER_SECONDS:
+        table.serve(0.1)
+        seen = time.monotonic() if page.viewers else seen

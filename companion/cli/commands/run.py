@@ -1,0 +1,115 @@
+"""`companion run`: referee at a live table."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli import options as o
+from companion.errors import BadInput
+
+if TYPE_CHECKING:
+    from companion.cli.terminal.display import Display
+    from companion.table.table import Table
+
+CAMERA_HELP = "A camera's number, pi, a stream's address, a video file, or none to enter everything by hand."
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(run)
+
+
+def run(
+    camera: Annotated[str | None, typer.Option(metavar="N|FILE|URL", help=CAMERA_HELP)] = None,
+    corners: o.CornerList = None,
+    profile: o.Profile = None,
+    rig_file: Annotated[Path | None, typer.Option("--settings", help="The rig's TOML settings file.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the open match at once, if any.")] = False,
+    names: o.Names = None,
+    length: o.Length = None,
+    score: o.Score = None,
+    event: o.Event = None,
+    opening: o.Opening = None,
+    auto_doubles: o.AutoDoubles = None,
+    cube: o.Cube = None,
+    crawford: o.Crawford = None,
+    jacoby: o.Jacoby = None,
+    beavers: o.Beavers = None,
+    on_checker: o.OnChecker = None,
+    landing: o.Landing = None,
+    silent: o.Silent = None,
+    aids: o.Aids = None,
+    director: Annotated[bool, typer.Option("--director", help="Show faults here in a silent match too.")] = False,
+    lan: o.Lan = False,
+    port: o.Port = None,
+    no_page: o.NoPage = False,
+    browser: o.Open = False,
+    as_json: o.Json = False,
+) -> None:
+    """Referee and log matches at a live table.
+
+    Set up the checkers and throw: a game begins, with the last names and settings unless options say otherwise.
+    Type help for what can be typed while it runs.
+    """
+    given = dict(locals())
+    from contextlib import ExitStack, closing
+
+    from companion.cli.terminal.display import Display
+    from companion.cli.terminal.keyboard import Keyboard
+    from companion.cli.terminal.session import log_plainly, serving, stopping
+    from companion.devices.rig import load_rig
+    from companion.record.journal import Journal
+    from companion.record.settings import Settings
+    from companion.table.wiring import open_table
+
+    log_plainly()
+    rig = load_rig(rig_file)
+    with Journal(evidence_mb=rig.journal.evidence_mb) as journal, closing(Display(as_json, director)) as display:
+        settings = o.match_settings(journal.last_settings() or Settings(), given)
+        with ExitStack() as running:
+            table = running.enter_context(open_table(rig, journal, camera, o.corners_of(corners), profile, settings))
+            running.enter_context(stopping(table.stop))
+            running.callback(table.close)  # while Ctrl-C is still held off
+            table.subscribe(display)
+            if resume and (listing := journal.open_match()):
+                resumed = table.resume(listing.id)
+            table.step()  # corners that do not fit the picture are refused before anything else is said
+            if resume and listing:
+                resumed.result()
+            if not no_page:
+                port = rig.page.port if port is None else port
+                running.enter_context(serving(table, display, port, lan or rig.page.lan, browser))
+            _greet(table, display)
+            Keyboard(table, display, director).listen()
+            table.run()
+            broke_off = table.eyes.camera.problem if table.eyes.camera and table.eyes.finished else None
+        if (id := table.snapshot.match_id) and journal.has(id) and (path := journal.exported(id)):
+            display.say(f"Match {id}: {journal.listing(id)}. Its file is {path}")
+    if table.shutdown_asked:
+        _switch_off()
+    if broke_off or table.snapshot.unsaved:
+        raise BadInput(broke_off or "the match could not be saved in the journal")
+
+
+def _greet(table: "Table", display: "Display") -> None:
+    for problem in filter(None, (table.panel.problem, table.voice.problem)):
+        display.say(problem, "dim")
+    snapshot = table.snapshot
+    if offered := snapshot.offered:
+        how = "Type resume" if table.eyes.idle else "It goes on when the board is seen as it was left. Or type resume"
+        display.say(f"Match {offered.id} is still open: {offered}.\n{how}, or new for another match.", "bold")
+    elif snapshot.live:
+        display.board(snapshot)
+    elif table.eyes.idle:
+        display.say("Enter each roll and play, such as: 31 8/5 6/5", "bold")
+    else:
+        display.say("Set up the checkers and throw one die each.", "bold")
+    display.say("Type help for the commands. Ctrl-C stops; the match is saved as it goes.", "dim")
+
+
+def _switch_off() -> None:
+    from companion.devices.power import power_off
+
+    if refusal := power_off():
+        print(refusal, file=sys.stderr)

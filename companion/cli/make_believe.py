@@ -1,0 +1,32 @@
+"""Eyes on a simulated table: drawn pictures and modelled magnets, read by the real vision and the real decoder."""
+
+from collections.abc import Iterable
+from itertools import tee
+from typing import Literal
+
+from companion.devices.camera import FakeCamera, Frame
+from companion.devices.sensor_link import FakeLink
+from companion.sensors.decoder import Decoder
+from companion.sim.camera import SimCamera
+from companion.sim.magnets import SimSensors
+from companion.sim.scene import Scene
+from companion.table.eyes import Eyes
+from companion.table.wiring import open_watcher
+
+Build = Literal["camera", "sensors", "both", "tray"]
+
+
+def simulated_eyes(
+    scenes: Iterable[tuple[float, Scene]], build: Build = "camera", seed: int = 0, size: tuple[int, int] = (1280, 720)
+) -> Eyes:
+    """With "sensors" the camera reads only the dice and the cube; with "tray" it hangs over a dice tray."""
+    tray = build == "tray"
+    lens = SimCamera(seed, size, plain=True, tray=tray)
+    watcher = open_watcher(None, lens.corners if tray else None, tray)
+    link = decoder = None
+    if build != "camera":
+        scenes, felt = tee(scenes)
+        board = SimSensors(seed)
+        link, decoder = FakeLink(board.read(scene, t) for t, scene in felt), Decoder(board.calibrated())
+    camera = FakeCamera(Frame(lens.draw(scene), t) for t, scene in scenes)
+    return Eyes(camera, watcher, link, decoder, "sensors" if build == "tray" else build)

@@ -1,0 +1,90 @@
+"""The options that several commands share. Nothing here may be slow to import."""
+
+import re
+from dataclasses import replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from companion.errors import BadInput
+
+if TYPE_CHECKING:
+    from calibration.geometry import Corners
+    from companion.record.settings import Settings
+
+
+class OpeningCustom(StrEnum):
+    play = "play"
+    afresh = "afresh"
+
+
+class OnCheckerCustom(StrEnum):
+    void = "void"
+    valid = "valid"
+
+
+class LandingCustom(StrEnum):
+    anywhere = "anywhere"
+    right_half = "right-half"
+
+
+Names = Annotated[str | None, Option(metavar="A,B", help="The players; the first has the dark checkers.")]
+Length = Annotated[int | None, Option(metavar="N", help="Points to win the match; 0 is a money session.")]
+Score = Annotated[str | None, Option(metavar="A-B", help="The score to start from.")]
+Event = Annotated[str | None, Option(metavar="NAME", help="The event, for the head of the match file.")]
+Opening = Annotated[OpeningCustom | None, Option(help="The starter plays the opening dice, or throws afresh.")]
+AutoDoubles = Annotated[int | None, Option(metavar="N", help="How many opening ties double the cube (money).")]
+Cube = Annotated[bool | None, Option("--cube/--no-cube", help="Play with the doubling cube.")]
+Crawford = Annotated[bool | None, Option("--crawford/--no-crawford", help="Play the Crawford rule.")]
+Jacoby = Annotated[bool | None, Option("--jacoby/--no-jacoby", help="Play the Jacoby rule (money).")]
+Beavers = Annotated[bool | None, Option("--beavers/--no-beavers", help="Allow beavers (money).")]
+OnChecker = Annotated[OnCheckerCustom | None, Option(help="What a die lying flat on a checker is.")]
+Landing = Annotated[LandingCustom | None, Option(help="Where the dice must land.")]
+Silent = Annotated[bool | None, Option("--silent/--no-silent", help="Tell only the director of faults.")]
+Aids = Annotated[bool | None, Option("--aids/--no-aids", help="Show pip counts to the players.")]
+
+CornerList = Annotated[str | None, Option("--corners", metavar="X1,Y1,...,Y4", help="The playing surface's corners.")]
+Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="A profile made by `companion calibrate`.")]
+Lan = Annotated[bool, Option("--lan", help="Serve the page to phones on the network too.")]
+Port = Annotated[int | None, Option(min=0, max=65535, metavar="N", help="The page's port; else 8080 or the next free.")]
+NoPage = Annotated[bool, Option("--no-page", help="Serve no page.")]
+Open = Annotated[bool, Option("--open", help="Open the page in a browser.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+
+
+def parse_names(text: str) -> tuple[str, str]:
+    """Two names with a comma between them, or with a semicolon if the names have commas of their own."""
+    names = [name.strip() for name in text.split(";" if ";" in text else ",")]
+    if len(names) != 2 or not all(names):
+        raise BadInput("give two names with a comma between them, such as Ann,Bob")
+    first, second = (name.encode(errors="replace").decode() for name in names)
+    return first, second
+
+
+def parse_score(text: str) -> tuple[int, int]:
+    if found := re.fullmatch(r"\s*([0-9]{1,6})\s*[-–:, ]\s*([0-9]{1,6})\s*", text):
+        return int(found[1]), int(found[2])
+    raise BadInput(f"{text[:40]!r} is not a score such as 3-1")
+
+
+def corners_of(text: str | None) -> "Corners | None":
+    if text is None:
+        return None
+    from companion.vision.corners import parse_corners
+
+    return parse_corners(text)
+
+
+def match_settings(base: "Settings", given: dict[str, Any]) -> "Settings | None":
+    """`base` with the match options among a command's arguments, or None if none of those was given."""
+    keys = ("length", "opening", "auto_doubles", "cube", "crawford", "jacoby", "beavers", "on_checker", "landing")
+    changes = {key: given[key] for key in (*keys, "silent", "aids") if given.get(key) is not None}
+    changes |= {key: value.name for key, value in changes.items() if isinstance(value, StrEnum)}
+    if given["names"] is not None:
+        changes["players"] = parse_names(given["names"])
+    if given["score"] is not None:
+        changes["score"] = parse_score(given["score"])
+    if given["event"] is not None:
+        changes["tags"] = tuple(tag for tag in (dict(base.tags) | {"Event": given["event"]}).items() if tag[1])
+    return replace(base, **changes) if changes else None

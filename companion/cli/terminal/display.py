@@ -1,0 +1,141 @@
+"""Prints what happens at a table, on a thread of its own: a stalled terminal must not hold up the referee."""
+
+import json
+import queue
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from rich.console import Console
+from rich.panel import Panel
+from rich.text import Text
+
+from companion.cli.terminal.board import draw_board, printable
+from companion.record import events as ev
+from companion.record.match import Match
+from companion.record.words import contract_json, describe, is_alert, mend_words
+from companion.table.snapshot import Snapshot
+
+WIDTH = 78
+CALLS = {ev.ThrowRejected: "VOID THROW", ev.IllegalPlay: "ILLEGAL PLAY", ev.Warned: "WARNING"}
+CHANGES_THE_BOARD = (ev.GameStarted, ev.Played, ev.BoardTaken, ev.Seated, ev.Undone, ev.Corrected)
+STYLES = {
+    ev.MatchStarted: "bold",
+    ev.GameEnded: "bold green",
+    ev.MatchEnded: "bold green",
+    ev.Rolled: "cyan",
+    ev.Played: "bold",
+    ev.IllegalStood: "bold red",
+    ev.Lost: "yellow",
+}
+STATUSES = {"no_board": "Looking for the board.", "cannot_see": "The board cannot be seen."}
+
+
+def clock_time(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+class Display:
+    """A listener for a table. In a silent match it shows alerts only to a `director`."""
+
+    def __init__(self, as_json: bool = False, director: bool = False, boards: bool = True) -> None:
+        self._json, self._director, self._boards = as_json, director, boards and not as_json
+        self.console = Console(stderr=as_json, highlight=False, markup=False, emoji=False)
+        self._last: Snapshot | None = None
+        self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._print_all, name="display", daemon=True)
+        self._thread.start()
+
+    def __call__(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> None:
+        last, self._last = self._last, snapshot
+        if events or last is None or _condition(last) != _condition(snapshot):
+            self._jobs.put(partial(self._show, last, snapshot, events))
+
+    def say(self, text: str, style: str = "") -> None:
+        self._jobs.put(partial(self._line, text, style))
+
+    def write(self, block: str) -> None:
+        """Prints text of the program's own just as it is, such as a QR code."""
+        self._jobs.put(lambda: print(block, file=self.console.file, flush=True))
+
+    def board(self, snapshot: Snapshot) -> None:
+        self._jobs.put(partial(self._board, snapshot))
+
+    def close(self) -> None:
+        self._jobs.put(None)
+        self._thread.join(30)
+
+    def _print_all(self) -> None:
+        while job := self._jobs.get():
+            with suppress(OSError, SystemExit):  # nobody is reading any more, and play goes on
+                job()
+
+    def _show(self, last: Snapshot | None, now: Snapshot, events: Sequence[ev.Event]) -> None:
+        self._show_condition(last, now)
+        hushed = now.settings.silent and not self._director
+        for number, event in enumerate(events, now.count - len(events)):
+            if hushed and is_alert(event):
+                continue
+            if self._json:
+                line = contract_json(event, now.match) | {"match": now.match_id, "number": number}
+                sys.stdout.write(json.dumps(line) + "\n")
+                sys.stdout.flush()
+            else:
+                self._event(event, now.match)
+        if self._boards and any(isinstance(event, CHANGES_THE_BOARD) for event in events):
+            self._board(now)
+
+    def _show_condition(self, last: Snapshot | None, now: Snapshot) -> None:
+        was, faults, unsaved, match_id = _condition(last) if last else (None, (), None, None)
+        if now.unsaved != unsaved:
+            if now.unsaved:
+                self._box("NOT SAVED", [now.unsaved], "red")
+            else:
+                self._line("The match is being saved again, and nothing was lost.", "green")
+        for fault in now.faults:
+            if fault not in faults:
+                self._line(fault, "bold yellow")
+        status = _condition(now)[0]
+        if status != was and (status in STATUSES or (was and not status)):
+            self._line(STATUSES.get(status or "", "Watching."), "yellow" if status else "green")
+        if now.match_id != match_id and last and last.offered and last.offered.id == now.match_id:
+            self._line(f"Match {now.match_id} goes on: {last.offered}.", "bold")
+            if self._boards:
+                self._board(now)
+
+    def _event(self, event: ev.Event, match: Match) -> None:
+        text = describe(event, match)
+        if title := CALLS.get(type(event)):
+            mend = event.mend if isinstance(event, ev.IllegalPlay) else ()
+            self._box(title, [text, mend_words(mend, match.settings.players)], "red")
+        elif isinstance(event, ev.Question):
+            options = [f"  {number}  {option.label}" for number, option in enumerate(event.options, 1)]
+            self._box("QUESTION", [text, *options, "The first stands until you type: answer NUMBER"], "yellow")
+        else:
+            line = Text.assemble((f"{clock_time(event.t):>7}  ", "dim"), (printable(text), STYLES.get(type(event), "")))
+            self.console.print(line, soft_wrap=True)
+
+    def _line(self, text: str, style: str) -> None:
+        self.console.print(Text("\n".join(map(printable, text.split("\n"))), style), soft_wrap=True)
+
+    def _box(self, title: str, lines: Sequence[str], colour: str) -> None:
+        body = Text("\n".join(printable(line) for line in lines if line), "bold")
+        heading, width = Text(f" {title} ", f"bold reverse {colour}"), min(WIDTH, self.console.width)
+        self.console.print(Panel(body, title=heading, title_align="left", border_style=colour, width=width))
+        if colour == "red":
+            self.console.bell()
+
+    def _board(self, snapshot: Snapshot) -> None:
+        view, coloured = snapshot.view, self.console.color_system in ("256", "truecolor") and not self.console.no_color
+        self.console.print()
+        self.console.print(draw_board(view.match, view.position, view.seating, view.cube, view.turn, coloured))
+        self._line(f"\n{'':9}{view.text}", "dim")
+
+
+def _condition(snapshot: Snapshot) -> tuple[str | None, tuple[str, ...], str | None, int | None]:
+    """What is worth a line when it changes. Hands come and go too often for that."""
+    status = None if snapshot.status in ("watching", "hand", "paused", "by_hand") else snapshot.status
+    return status, snapshot.faults, snapshot.unsaved, snapshot.match_id

@@ -1,0 +1,86 @@
+"""Reads typed lines and carries them out at the table."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+
+from companion.cli.terminal.display import Display
+from companion.cli.terminal.turns import turn_lines
+from companion.cli.terminal.typed import HELP, parse_typed
+from companion.errors import BadInput
+from companion.table.table import Table
+
+
+class Keyboard:
+    """The end of the input is no reason to stop: under systemd there is none from the start."""
+
+    def __init__(self, table: Table, display: Display, director: bool = False) -> None:
+        self._table, self._display, self._director = table, display, director
+
+    def listen(self) -> None:
+        if hasattr(signal, "SIGTTIN") and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # else reading would freeze a table run in the background
+        threading.Thread(target=self._obey_all, name="keyboard", daemon=True).start()
+
+    def obey(self, line: str) -> None:
+        """Returns when it is done, so that the next line is understood in the light of this one."""
+        try:
+            self._obey(line.strip())
+        except BadInput as error:
+            self._display.say(f"Not done: {error}", "yellow")
+        except Exception as error:  # the table has logged it
+            self._display.say(f"Not done, by a fault of the program: {error!r}", "red")
+
+    def _obey_all(self) -> None:
+        for line in _lines():
+            if self._table.stopped:
+                return
+            self.obey(line)
+
+    def _obey(self, line: str) -> None:
+        table, say = self._table, self._display.say
+        snapshot = table.snapshot
+        hushed = snapshot.settings.silent and not self._director
+        match line.lower().split():
+            case []:
+                pass
+            case ["help" | "?"]:
+                say(HELP)
+            case ["quit" | "exit"]:
+                table.stop()
+            case ["show"]:
+                self._display.board(snapshot)
+            case ["moves"]:
+                game = snapshot.match.game
+                say("\n".join(turn_lines(game, snapshot.match, hushed) if game else ()) or "Nothing has been played.")
+            case ["questions"]:
+                questions = () if hushed else snapshot.match.questions
+                for number, question in questions:
+                    options = "".join(f"\n  {n}  {option.label}" for n, option in enumerate(question.options, 1))
+                    say(f"#{number}  {question.text}{options}")
+                if not questions:
+                    say("No question is open.")
+            case ["clip"]:
+                say(f"Saved {table.save_clip().result()}")
+            case ["resume"]:
+                table.resume().result()
+            case ["resume", id] if id.isdecimal() and len(id) < 10:
+                table.resume(int(id)).result()
+                self._display.board(table.snapshot)
+            case _:
+                if not table.submit(parse_typed(line, snapshot.view)).result():
+                    say("Done.", "dim")
+
+
+def _lines() -> Iterator[str]:
+    """Reads the descriptor itself: a thread left waiting inside `sys.stdin` can abort Python as it exits."""
+    rest = b""
+    try:
+        while data := os.read(sys.stdin.fileno(), 4096):
+            *lines, rest = (rest[-4096:] + data).split(b"\n")
+            yield from (line.decode("utf-8-sig", errors="replace") for line in lines)
+    except (OSError, ValueError, AttributeError):  # closed, or another job's
+        return
+    yield rest.decode("utf-8-sig", errors="replace")

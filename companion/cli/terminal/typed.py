@@ -1,0 +1,174 @@
+"""From a typed line to a command for the referee."""
+
+import re
+from dataclasses import replace
+from typing import Literal
+
+from companion.cli.options import parse_names, parse_score
+from companion.errors import BadInput
+from companion.record.codec import from_json, to_json
+from companion.record.settings import Settings
+from companion.referee import commands as cmd
+from companion.referee.view import View
+from companion.rules import Cube, Roll, parse_roll
+
+HELP = """\
+31 [PLAYER]                 enter a roll; at the opening, each player's die in turn, or name who starts
+8/5 6/5                     enter the play; `play` alone when there is no move
+31 8/5 6/5 [PLAYER]         both at once. End with ! to let an illegal play stand
+double, take, pass, beaver  the cube
+resign PLAYER [gammon|backgammon]
+done                        end the turn, as a turn button does
+answer N [#QUESTION]        choose an answer to the newest question, or to one that `questions` lists
+correct [#TURN] [31] [8/5 6/5]   change the last play, or one that `moves` lists
+undo                        take back the last entry
+void                        void the throw
+stand                       let an illegal play or a void throw stand
+ok                          the panel's confirm button
+swap                        the names are on the wrong colours
+board [PLAYER] [cube N [OWNER]] [home top-left|top-right|bottom-left|bottom-right]
+                            go on from the board as it lies, with PLAYER on turn; `home` is dark's home board
+pause, continue
+names ANN, BOB              name the players
+set KEY VALUE               length, score, opening, auto-doubles, cube, crawford, jacoby, beavers, on-checker,
+                            landing, silent, aids
+new [LENGTH] [ANN, BOB]     begin a match; `new` alone is a rematch
+resume [MATCH]              go on with an open match
+end                         end the match or session as it stands
+show, moves, questions      print the board, this game's turns, the open questions
+clip                        save the last two minutes
+help, quit
+A PLAYER is the start of a name, or dark or light."""
+
+ROLL = r"([0-9][-,]?[0-9]):?(?:\s+|$)"
+MOVE = r"\S+/\S+"
+VALUES = {"single": 1, "gammon": 2, "backgammon": 3}
+HOMES = {"top-left": 0, "top-right": 11, "bottom-left": 12, "bottom-right": 23}
+SWITCHES = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+CUBE: dict[str, Literal["double", "take", "pass", "beaver"]] = {
+    "double": "double",
+    "take": "take",
+    "pass": "pass",
+    "drop": "pass",
+    "beaver": "beaver",
+}
+PLAIN: dict[str, cmd.Command] = {
+    "done": cmd.EndTurn(),
+    "undo": cmd.Undo(),
+    "void": cmd.VoidThrow(),
+    "stand": cmd.LetStand(),
+    "ok": cmd.Confirm(),
+    "swap": cmd.SwapColours(),
+    "pause": cmd.Pause(True),
+    "continue": cmd.Pause(False),
+    "end": cmd.EndMatch(),
+}
+
+
+def parse_typed(line: str, view: View) -> cmd.Command:
+    line = " ".join(line.split())
+    word, _, rest = line.partition(" ")
+    word, settings = word.lower(), view.match.settings
+    if word in PLAIN and not rest:
+        return PLAIN[word]
+    if word in CUBE:
+        return cmd.EnterCube(CUBE[word], _player(rest, view))
+    if word in ("roll", "play") or re.match(f"{ROLL}|{MOVE}", line):
+        roll, moves, who, stand = _turn(rest if word in ("roll", "play") else line)
+        if moves or word == "play":
+            return cmd.EnterPlay(moves, roll, _player(who, view), stand)
+        if roll is None:
+            raise BadInput("a roll is two numbers, such as 31")
+        return cmd.EnterRoll(roll, _player(who, view))
+    match word:
+        case "correct":
+            return _correct(rest)
+        case "resign":
+            return _resign(rest, view)
+        case "answer":
+            return _answer(rest, view)
+        case "board":
+            return _board(rest, view)
+        case "names":
+            return cmd.ChangeSettings(replace(settings, players=parse_names(rest)))
+        case "set":
+            return cmd.ChangeSettings(_set(rest, settings))
+        case "new" | "rematch":
+            length, names = _parts(r"(?:([0-9]{1,9})(?: |$))?(.*)", rest, "")
+            players = parse_names(names) if names else settings.players
+            return cmd.StartMatch(
+                replace(settings, players=players, length=int(length or settings.length), score=(0, 0))
+            )
+    raise BadInput(f"{line[:40]!r} is not a command: type help")
+
+
+def _parts(pattern: str, text: str, usage: str) -> tuple[str, ...]:
+    if found := re.fullmatch(pattern, text, re.IGNORECASE):
+        return found.groups("")
+    raise BadInput(f"type it as: {usage}")
+
+
+def _turn(text: str) -> tuple[Roll | None, str, str, bool]:
+    """The roll, the moves, the words after them, and whether it ends with an exclamation mark."""
+    roll, moves, rest = _parts(rf"(?:{ROLL})?((?:{MOVE} ?)*)(.*)", text.removesuffix("!").strip(), "")
+    return parse_roll(roll) if roll else None, moves.strip(), rest, text.endswith("!")
+
+
+def _player(text: str, view: View) -> int | None:
+    if not (wanted := text.strip().casefold()):
+        return None
+    names = [name.casefold() for name in view.match.settings.players]
+    if names.count(wanted) == 1:
+        return names.index(wanted)
+    if wanted in ("dark", "light"):
+        return view.seating.player("dark" if wanted == "dark" else "light")
+    found = [player for player, name in enumerate(names) if name.startswith(wanted)]
+    if len(found) != 1:
+        raise BadInput(f"{text[:40]!r} does not name one player: say dark or light, or more of a name")
+    return found[0]
+
+
+def _correct(text: str) -> cmd.Correct:
+    usage = "correct [#TURN] [31] [8/5 6/5]"
+    number, turn = _parts(r"(?:#([0-9]{1,9}) ?)?(.*)", text, usage)
+    roll, moves, rest, stand = _turn(turn)
+    if rest or not (roll or moves):
+        raise BadInput(f"type it as: {usage}")
+    return cmd.Correct(int(number) if number else None, roll, moves or None, stand)
+
+
+def _resign(text: str, view: View) -> cmd.Resign:
+    usage = "resign PLAYER [gammon|backgammon]"
+    who, value = _parts(r"(.+?)(?: (single|gammon|backgammon))?", text, usage)
+    return cmd.Resign(_player(who, view) or 0, VALUES[value.lower() or "single"])
+
+
+def _answer(text: str, view: View) -> cmd.Answer:
+    option, question = _parts(r"([0-9]{1,3})(?: #?([0-9]{1,9}))?", text, "answer N [#QUESTION]")
+    if not view.match.questions:
+        raise BadInput("no question is open")
+    return cmd.Answer(int(question or view.match.questions[-1][0]), int(option) - 1)
+
+
+def _board(text: str, view: View) -> cmd.TakeBoard:
+    pattern = rf"(.*?)(?: ?\bcube (1|2|4|8|16|32|64)\b(.*?))?(?: ?\bhome ({'|'.join(HOMES)}))?"
+    who, value, owner, home = _parts(pattern, text, "board [PLAYER] [cube N [OWNER]] [home top-left]")
+    cube = Cube(int(value), _player(owner, view)) if value else None
+    return cmd.TakeBoard(_player(who, view), HOMES.get(home.lower()), cube)
+
+
+def _set(text: str, settings: Settings) -> Settings:
+    key, word = (part.lower() for part in _parts(r"(\S+) (.+)", text, "set KEY VALUE"))
+    key, saved = key.replace("-", "_"), to_json(settings)
+    if key not in saved or key in ("players", "tags"):
+        raise BadInput(f"there is no setting {key[:40]!r}: type help")
+    value: object = word.replace("-", "_")
+    if key == "score":
+        value = parse_score(word)
+    elif isinstance(saved[key], bool):
+        value = SWITCHES.get(word)
+        if value is None:
+            raise BadInput(f"{key} must be on or off")
+    elif re.fullmatch("[0-9]{1,9}", word):
+        value = int(word)
+    return from_json(Settings, saved | {key: value})

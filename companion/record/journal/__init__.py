@@ -1,0 +1,7 @@
+"""The journal: every match as its list of events, on disk. docs/journal.md describes the format."""
+
+from companion.record.journal.database import JournalError, explained
+from companion.record.journal.journal import Claim, Journal, Overtaken
+from companion.record.journal.listing import Listing, Source
+
+__all__ = ["Claim", "Journal", "JournalError", "Listing", "Overtaken", "Source", "explained"]

@@ -1,0 +1,279 @@
+"""Reading and appending to the journal."""
+
+import json
+import secrets
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Self, TypeVar
+
+from companion.record.codec import from_json, to_json
+from companion.record.events import Event, event_from_json, event_to_json
+from companion.record.files import write_match
+from companion.record.folders import data_folder
+from companion.record.journal.database import JournalError, connect, damaged, explained, transaction
+from companion.record.journal.evidence import Evidence
+from companion.record.journal.listing import Listing, Source
+from companion.record.match import Match, fold
+from companion.record.settings import Settings
+from companion.record.sheet import Sheet
+from companion.record.sheets import to_sheet
+
+T = TypeVar("T")
+EVIDENCE_MB = 2000
+AT_THE_TABLE = "SELECT * FROM matches WHERE source = 'table' ORDER BY recency DESC"
+
+
+class Overtaken(JournalError):
+    """The match was deleted or added to since it was read."""
+
+
+class Claim:
+    """The sole right to write a match. It is a lock on an empty database, so it ends with its process, however."""
+
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(exist_ok=True)
+        self._lock = sqlite3.connect(path, 0.25, isolation_level=None, check_same_thread=False)
+        try:
+            self._lock.execute("PRAGMA journal_mode = OFF")
+            self._lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._lock.close()
+
+    @staticmethod
+    def is_held(path: Path) -> bool:
+        if not path.exists():
+            return False
+        try:
+            with closing(sqlite3.connect(path, 0)) as probe:
+                probe.execute("SELECT count(*) FROM sqlite_master")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        return False
+
+
+class Journal:
+    """Safe from any thread. A method that writes returns once the disk has it."""
+
+    def __init__(self, folder: Path | None = None, evidence_mb: float = EVIDENCE_MB) -> None:
+        self.folder = folder or data_folder()
+        self.path = self.folder / "journal.sqlite"
+        self._evidence = Evidence(self.folder / "evidence", int(evidence_mb * 1e6))
+        self._mutex = threading.RLock()
+        self._db = self._with_room(lambda: connect(self.path))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._mutex:
+            self._db.close()
+
+    def check(self) -> None:
+        """Reads the whole file for damage. Call it before writing, so that damage is never built on."""
+        verdict = self._rows("PRAGMA quick_check(1)")[0][0]
+        if verdict != "ok":
+            raise damaged(self.path, verdict.splitlines()[-1])
+        with self._mutex:
+            self._evidence.survey()
+
+    def matches(self) -> list[Listing]:
+        """Newest first."""
+        return [self._listing(row) for row in self._rows("SELECT * FROM matches ORDER BY id DESC")]
+
+    def has(self, id: int) -> bool:
+        return 0 < id < 2**63 and bool(self._rows("SELECT 1 FROM matches WHERE id = ?", id))
+
+    def listing(self, id: int) -> Listing:
+        return self._listing(self._row(id))
+
+    def events(self, id: int) -> list[Event]:
+        self._row(id)
+        rows = self._rows("SELECT number, CAST(body AS BLOB), crc FROM events WHERE match = ? ORDER BY number", id)
+        for expected, (number, body, crc) in enumerate(rows):
+            if number != expected or not body or zlib.crc32(body) != crc:
+                raise damaged(self.path, f"event {expected} of match {id} is not as it was written")
+        return [event_from_json(json.loads(body)) for _, body, _ in rows]
+
+    def match(self, id: int) -> Match:
+        return fold(self.events(id))
+
+    def sheet(self, id: int, match: Match | None = None) -> Sheet:
+        """The score sheet. Only a match that was played at the table is dated by the journal."""
+        listing = self.listing(id)
+        date = (("EventDate", f"{listing.started:%Y.%m.%d}"), ("EventTime", f"{listing.started:%H.%M}"))
+        return to_sheet(match or self.match(id), date if listing.source == "table" else ())
+
+    def evidence(self, id: int, number: int) -> bytes | None:
+        return self._evidence.read(self._key(id), number)
+
+    def pictured(self, id: int) -> set[int]:
+        return self._evidence.numbers(self._key(id))
+
+    def last_settings(self) -> Settings | None:
+        """The names and settings of the match last played, for a new one."""
+        rows = self._rows(f"{AT_THE_TABLE} LIMIT 1")
+        return replace(self._settings(rows[0]), score=(0, 0)) if rows else None
+
+    def names(self) -> list[str]:
+        """Who has played here, the most recent first."""
+        names = (name for row in self._rows(f"{AT_THE_TABLE} LIMIT 200") for name in self._settings(row).players)
+        return [name for name in dict.fromkeys(names) if name not in Settings().players]
+
+    def open_match(self) -> Listing | None:
+        """The match last played, if it is unfinished and nobody is playing it."""
+        for row in self._rows(f"{AT_THE_TABLE} LIMIT 1"):
+            if row["state"] == "open" and not Claim.is_held(self._lock(row["id"])):
+                return self._listing(row)
+        return None
+
+    def live(self) -> bool:
+        """Whether any process is refereeing a match at the table."""
+        rows = self._rows("SELECT id FROM matches WHERE source = 'table' AND state = 'open' ORDER BY recency DESC")
+        return any(Claim.is_held(self._lock(row["id"])) for row in rows)
+
+    def claim(self, id: int) -> Claim:
+        with explained(self.path):
+            try:
+                return Claim(self._lock(id))
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                raise JournalError(f"match {id} is being played just now") from None
+
+    def add(self, events: Sequence[Event], match: Match, started: datetime, source: Source, origin: str = "") -> int:
+        """Stores a new match, and gives its id. `match` is the fold of its events."""
+
+        def insert() -> int:
+            id: int = self._db.execute(
+                "INSERT INTO matches (key, source, origin, started, played) VALUES (?, ?, ?, ?, ?) RETURNING id",
+                (secrets.token_hex(4), source, _text(origin), started.isoformat(), started.isoformat()),
+            ).fetchall()[0][0]
+            self._append(id, 0, events, match, started)
+            return id
+
+        return self._write(insert)
+
+    def append(self, id: int, first: int, events: Sequence[Event], match: Match, now: datetime | None = None) -> None:
+        """Adds the events numbered from `first`, all or none. `now` is given in play, and not for a review."""
+        self._write(lambda: self._append(id, first, events, match, now))
+
+    def keep_evidence(self, id: int, number: int, jpeg: bytes) -> None:
+        with self._mutex:
+            self._evidence.keep(self._key(id), number, jpeg)
+
+    def redate(self, id: int, started: datetime) -> None:
+        self._write(lambda: self._db.execute("UPDATE matches SET started = ? WHERE id = ?", (started.isoformat(), id)))
+
+    def export(self, id: int, match: Match | None = None) -> Path:
+        """Writes the match's own .mat file in the data folder."""
+        old, path = self.exported(id), self.folder / "matches" / self.listing(id).file_name()
+        with explained(path):
+            path.parent.mkdir(exist_ok=True)
+            write_match(self.sheet(id, match), path)
+            if old != path:
+                self._write(lambda: self._db.execute("UPDATE matches SET exported = ? WHERE id = ?", (path.name, id)))
+                if old:  # it had other names or another date
+                    old.unlink(missing_ok=True)
+        return path
+
+    def exported(self, id: int) -> Path | None:
+        name = self._row(id)["exported"]
+        return self.folder / "matches" / Path(name).name if name else None
+
+    def delete(self, id: int) -> None:
+        """Removes a match with its pictures and its own .mat file."""
+
+        def remove() -> None:
+            self._db.execute("DELETE FROM matches WHERE id = ?", (id,))
+            self._db.execute("DELETE FROM events WHERE match = ?", (id,))
+
+        key, exported = self._key(id), self.exported(id)
+        with closing(self.claim(id)), self._mutex:
+            self._write(remove)
+            self._evidence.delete(key)
+        for path in filter(None, (exported, self._lock(id))):
+            with suppress(OSError):
+                path.unlink()
+
+    def _append(self, id: int, first: int, events: Sequence[Event], match: Match, now: datetime | None) -> None:
+        state = "open" if not match.over else "left" if match.winner is None else "finished"
+        listed = self._db.execute(
+            "UPDATE matches SET settings = ?, score0 = ?, score1 = ?, games = ?, state = ? WHERE id = ?",
+            (json.dumps(to_json(match.settings)), *match.score, len(match.games), state, id),
+        )
+        last = self._db.execute("SELECT coalesce(max(number), -1) FROM events WHERE match = ?", (id,)).fetchone()[0]
+        if not listed.rowcount or last + 1 != first:
+            raise Overtaken(f"match {id} was changed or deleted by another program")
+        if now:
+            self._db.execute(
+                "UPDATE matches SET played = ?, recency = (SELECT max(recency) + 1 FROM matches) WHERE id = ?",
+                (now.isoformat(), id),
+            )
+        for number, event in enumerate(events, first):
+            body = json.dumps(event_to_json(event), separators=(",", ":"))
+            self._db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", (id, number, body, zlib.crc32(body.encode())))
+
+    def _write(self, change: Callable[[], T]) -> T:
+        def commit() -> T:
+            with transaction(self._db):
+                return change()
+
+        return self._with_room(commit)
+
+    def _with_room(self, write: Callable[[], T]) -> T:
+        with self._mutex, explained(self.path):
+            try:
+                return write()
+            except (sqlite3.OperationalError, OSError):
+                if not self._evidence.make_room():
+                    raise
+                return write()
+
+    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._mutex, explained(self.path):
+            return self._db.execute(query, values).fetchall()
+
+    def _row(self, id: int) -> sqlite3.Row:
+        if 0 < id < 2**63 and (rows := self._rows("SELECT * FROM matches WHERE id = ?", id)):
+            return rows[0]
+        raise JournalError(f"the journal has no match {id}")
+
+    def _key(self, id: int) -> str:
+        """Names the folder of a match's pictures. The random part keeps a new journal from finding an old one's."""
+        return f"{id:06}-{self._row(id)['key']}"
+
+    def _lock(self, id: int) -> Path:
+        return self.folder / "locks" / str(id)
+
+    def _settings(self, row: sqlite3.Row) -> Settings:
+        try:
+            return from_json(Settings, json.loads(row["settings"]))
+        except (ValueError, TypeError):
+            raise damaged(self.path, f"the settings of match {row['id']} cannot be read") from None
+
+    def _listing(self, row: sqlite3.Row) -> Listing:
+        settings, score = self._settings(row), (row["score0"], row["score1"])
+        try:
+            started, played = datetime.fromisoformat(row["started"]), datetime.fromisoformat(row["played"])
+        except (ValueError, TypeError):
+            raise damaged(self.path, f"the date of match {row['id']} cannot be read") from None
+        summary = (row["games"], row["state"], row["source"], row["origin"])
+        return Listing(row["id"], started, played, settings.players, settings.length, score, *summary)
+
+
+def _text(name: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,68 @@
+"""Turns what happens into lights, sounds and speech."""
+
+from collections.abc import Sequence
+
+from companion.devices.panel import Panel, Signal
+from companion.devices.voice import Voice
+from companion.record import events as ev
+from companion.record.words import describe
+from companion.table.snapshot import Snapshot
+
+CALLS = (ev.ThrowRejected, ev.IllegalPlay, ev.Warned)
+CUBE = (ev.Doubled, ev.Took, ev.Passed, ev.Beavered)
+GOOD = (ev.Rolled, ev.Played, ev.Answered, ev.Undone, ev.Corrected, ev.Found, ev.GameStarted, *CUBE)
+SPOKEN = (ev.Rolled, ev.OpeningTied, ev.GameEnded, ev.MatchEnded, ev.Question, ev.Lost, *CUBE)
+
+
+class Announcer:
+    def __init__(self, panel: Panel, voice: Voice) -> None:
+        self._panel, self._voice = panel, voice
+        self._lasting: Signal | None = None
+        self._unsaved = False
+
+    def __call__(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> None:
+        silent = snapshot.settings.silent
+        if silent != self._panel.silent:
+            self._panel.silent = self._voice.silent = silent
+            self._lasting = None
+        self._light(_lasting(snapshot), events)
+        calls = [describe(event, snapshot.match) for event in events if isinstance(event, CALLS)]
+        if snapshot.unsaved and not self._unsaved:
+            calls.append("The match is not being saved.")
+        self._unsaved = bool(snapshot.unsaved)
+        if calls:
+            self._voice.say(" ".join(calls), urgent=True)
+        elif news := [_spoken(event, snapshot) for event in events if isinstance(event, SPOKEN)]:
+            self._voice.say(" ".join(news))
+
+    def _light(self, lasting: Signal | None, events: Sequence[ev.Event]) -> None:
+        def any_is(*kinds: type[ev.Event]) -> bool:
+            return any(isinstance(event, kinds) for event in events)
+
+        changed, self._lasting = lasting != self._lasting, lasting
+        if lasting:
+            if changed or any_is(*CALLS):
+                self._panel.show(lasting)
+        elif any_is(ev.Question):
+            self._panel.show("unsure")
+        elif any_is(*GOOD):
+            self._panel.show("good")
+        elif changed:
+            self._panel.show(None)
+
+
+def _lasting(snapshot: Snapshot) -> Signal | None:
+    """The light that stays on until something is put right."""
+    alert = snapshot.view.alert
+    if alert and alert.kind != "lost":
+        return "void" if alert.kind == "void_throw" else "illegal"
+    blind = snapshot.status in ("camera_lost", "sensors_lost")
+    return "unsure" if alert or blind or snapshot.unsaved else None
+
+
+def _spoken(event: ev.Event, snapshot: Snapshot) -> str:
+    if isinstance(event, ev.Rolled):
+        low, high = sorted(event.roll)
+        roll = f"double {high}" if low == high else f"{high} {low}"
+        return f"{snapshot.settings.players[event.player]}, {roll}."
+    return describe(event, snapshot.match)

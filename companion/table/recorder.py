@@ -1,0 +1,165 @@
+"""Keeps the match in hand in the journal, and holds on to whatever the disk refuses until it takes it."""
+
+import logging
+import tempfile
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+
+from companion.devices.clock import WallClock
+from companion.errors import BadInput
+from companion.record import events as ev
+from companion.record.files import write_mat
+from companion.record.journal import Claim, Journal, JournalError, Overtaken, Source
+from companion.record.match import Record
+from companion.record.sheets import to_sheet
+
+log = logging.getLogger(__name__)
+RETRY_SECONDS = 5.0
+ENDINGS = (ev.GameEnded, ev.MatchEnded)
+SECOND_THOUGHTS = (ev.Undone, ev.Corrected, ev.Answered, ev.SettingsChanged, ev.Seated)
+
+
+@dataclass
+class Entry:
+    """A match on its way to the disk."""
+
+    record: Record = field(default_factory=Record)
+    id: int | None = None
+    saved: int = 0  # how many of its events the journal has
+    claim: Claim | None = None
+    export_due: bool = False
+    began: float = field(default_factory=time.monotonic)
+
+    def release(self) -> None:
+        if self.claim:
+            self.claim.close()
+            self.claim = None
+
+
+class Recorder:
+    def __init__(self, journal: Journal, clock: WallClock, source: Source, origin: str) -> None:
+        self._journal, self._clock, self._origin = journal, clock, origin
+        self._source: Source = source
+        self.entry = Entry()
+        self._earlier: list[Entry] = []  # matches no longer in hand that are not yet wholly on the disk
+        self._begun: dict[int, float] = {}  # the matches dated by this run's clock, and when they began
+        self._retry = 0.0
+        self.unsaved: str | None = None
+        self.unexported: str | None = None
+
+    def add(self, events: Iterable[ev.Event]) -> None:
+        for event in events:
+            if isinstance(event, ev.MatchStarted):
+                self._turn_to(Entry())
+            self.entry.record.add(event)
+            amended = isinstance(event, SECOND_THOUGHTS) and any(game.result for game in self.entry.record.match.games)
+            self.entry.export_due |= amended or isinstance(event, ENDINGS)
+        self._save()
+
+    def resume(self, id: int) -> None:
+        self._journal.listing(id)
+        claim = self._journal.claim(id)
+        try:
+            record = Record(self._journal.events(id))
+            if record.match.over:
+                raise BadInput(f"match {id} is over")
+        except BaseException:
+            claim.close()
+            raise
+        self._turn_to(Entry(record, id, len(record.events), claim))
+
+    def catch_up(self) -> None:
+        """The work that can wait until everyone has been told: match files, and another try at a full disk."""
+        due = self.unsaved or self._earlier or self.entry.export_due
+        if due and time.monotonic() >= self._retry:
+            self._save()
+            self._export()
+            self._retry = time.monotonic() + RETRY_SECONDS if self.unsaved or self.unexported else 0.0
+
+    def redate(self) -> None:
+        """Dates this run's matches again, by a clock that has just been set."""
+        for id, began in self._begun.items():
+            started = self._clock.now() - timedelta(seconds=time.monotonic() - began)
+            with suppress(BadInput):  # deleted since, or a full disk: the old date will do
+                was = self._journal.listing(id).started
+                if abs(started - was) > timedelta(minutes=1) or started.utcoffset() != was.utcoffset():
+                    self._journal.redate(id, started)
+                    if self._journal.exported(id):
+                        self._journal.export(id)
+
+    def close(self) -> None:
+        self.entry.export_due, self._retry = True, 0.0
+        self.catch_up()
+        for entry in self._entries():
+            entry.release()
+            if entry.saved < len(entry.record.events):
+                _rescue(entry.record)
+
+    def _entries(self) -> list[Entry]:
+        return [entry for entry in (*self._earlier, self.entry) if entry.record.events]
+
+    def _turn_to(self, entry: Entry) -> None:
+        if self.entry.record.events:
+            self.entry.export_due = True
+            self._earlier.append(self.entry)
+        self.entry = entry
+
+    def _save(self) -> None:
+        try:
+            for entry in self._entries():
+                if entry.saved < len(entry.record.events):
+                    self._save_one(entry)
+        except JournalError as error:
+            self.unsaved = f"The match is NOT being saved: {error}. It is held in memory, so do not switch off."
+        else:
+            self.unsaved = None
+
+    def _save_one(self, entry: Entry) -> None:
+        events, match, now = entry.record.events, entry.record.match, self._clock.now()
+        if entry.id is not None:
+            entry.claim = entry.claim or self._journal.claim(entry.id)
+            try:
+                self._journal.append(entry.id, entry.saved, events[entry.saved :], match, now)
+            except Overtaken as error:  # possible only once it was over, and so let go
+                log.warning("%s: this table's version is kept as a new match.", error)
+                entry.release()
+                entry.id = None
+        if entry.id is None:
+            started = now - timedelta(seconds=time.monotonic() - entry.began)
+            entry.id = self._journal.add(events, match, started, self._source, self._origin)
+            self._begun[entry.id] = entry.began
+        entry.saved = len(events)
+        if match.over:
+            entry.release()
+        elif entry.claim is None:
+            entry.claim = self._journal.claim(entry.id)
+
+    def _export(self) -> None:
+        self.unexported = None
+        for entry in self._entries():
+            if entry.id is None or entry.saved < len(entry.record.events):
+                continue
+            try:
+                if entry.export_due and entry.record.match.games and self._journal.has(entry.id):
+                    self._journal.export(entry.id, entry.record.match)
+            except BadInput as error:
+                self.unexported = f"The journal has the match, but its match file is out of date: {error}."
+            else:
+                entry.export_due = False
+            if entry is not self.entry:
+                entry.release()
+        self._earlier = [entry for entry in self._earlier if entry.export_due]
+
+
+def _rescue(record: Record) -> None:
+    """The last resort for a match that the journal never took: the log, and the folder for temporary files."""
+    text = write_mat(to_sheet(record.match))
+    log.error("The journal could not take this match. Keep it as a .mat file:\n\n%s", text)
+    with suppress(OSError):
+        path = Path(tempfile.mkdtemp(prefix="companion-")) / "unsaved.mat"
+        path.write_text(text, encoding="utf-8")
+        log.error("It is also in %s, which may not outlast a restart.", path)
