@@ -1,0 +1,224 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from companion.errors import BadInput
+from companion.record import events as ev
+from companion.record.files import parse_match, read_match, write_mat
+from companion.record.folders import data_folder, file_word, profile_path
+from companion.record.journal import Journal, JournalError, Overtaken
+from companion.record.journal.importing import import_sheet
+from companion.record.match import Record
+from companion.record.settings import Settings
+from tests.table.matches import ANN_AND_BOB, EVENING, some_turns, store
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with Journal(tmp_path) as journal:
+        yield journal
+
+
+def tamper(path, *statements):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        for statement in statements:
+            database.execute(statement)
+
+
+def test_a_match_comes_back_as_it_went_in(journal):
+    record = some_turns()
+    id = store(journal, record)
+    with Journal(journal.folder) as again:
+        assert again.events(id) == record.events
+        assert [event.t for event in again.events(id)] == [event.t for event in record.events]
+        listing = again.listing(id)
+    assert (listing.players, listing.length, listing.state, listing.started) == (("Ann", "Bob"), 5, "open", EVENING)
+
+
+def test_a_journal_of_version_1_opens_for_ever(tmp_path):
+    """Never write this fixture again: it stands for the journals that people have."""
+    shutil.copy(HERE / "version1.sqlite", tmp_path / "journal.sqlite")
+    with Journal(tmp_path) as journal:
+        journal.check()
+        assert [(each.id, each.state, each.score) for each in journal.matches()] == [
+            (2, "open", (0, 0)),
+            (1, "finished", (1, 4)),
+        ]
+        assert len({event.type for event in journal.events(1)}) == 28  # every type there was
+        stored, read = read_match(HERE / "version1.mat"), parse_match(write_mat(journal.sheet(1)).encode())
+        assert (read.players, read.games) == (stored.players, stored.games)
+        record = Record(journal.events(2))
+        journal.append(2, record.add(ev.Noted("later")), [ev.Noted("later")], record.match)
+        assert journal.events(2) == record.events
+
+
+def test_every_commit_waits_for_the_disk(journal):
+    assert journal._db.execute("PRAGMA synchronous").fetchone()[0] == 2
+    assert journal._db.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+
+
+@pytest.mark.parametrize("statement", ["UPDATE events SET body = ''", "DELETE FROM events WHERE number = 3"])
+def test_events_can_only_be_appended(journal, statement):
+    store(journal)
+    with pytest.raises(sqlite3.IntegrityError):
+        tamper(journal.path, statement)
+
+
+def test_a_writer_who_has_missed_an_event_is_refused(journal):
+    record = some_turns()
+    id, first = store(journal, record), len(record.events)
+    journal.append(id, first, [ev.Noted("one")], record.match)
+    with pytest.raises(Overtaken):
+        journal.append(id, first, [ev.Noted("two")], record.match)
+    assert journal.events(id)[first:] == [ev.Noted("one")]
+
+
+def test_a_claimed_match_is_live_and_nobody_elses(journal):
+    id = store(journal)
+    with Journal(journal.folder) as other, closing(journal.claim(id)):
+        assert other.live()
+        assert other.open_match() is None
+        with pytest.raises(JournalError, match="being played"):
+            other.delete(id)
+    assert not journal.live()
+    assert journal.open_match().id == id
+
+
+def test_only_the_match_last_played_is_offered(journal):
+    first, record = store(journal), some_turns()
+    second = store(journal)
+    store(journal, source="video")
+    assert journal.open_match().id == second
+    journal.append(first, len(record.events), [ev.Noted("in review")], record.match)
+    assert journal.open_match().id == second
+    journal.append(first, len(record.events) + 1, [ev.Noted("in play")], record.match, EVENING)
+    assert journal.open_match().id == first
+
+
+def test_names_and_settings_are_remembered_but_not_the_score(journal):
+    assert journal.last_settings() is None
+    store(journal)
+    last = Settings(("Cy", "Ann"), 7, (3, 2), landing="right_half")
+    store(journal, some_turns(settings=last))
+    store(journal, some_turns(settings=Settings(("On", "Film"))), source="video")
+    assert journal.last_settings() == replace(last, score=(0, 0))
+    assert journal.names() == ["Cy", "Ann", "Bob"]
+
+
+def test_a_full_disk_is_named_and_nothing_is_half_written(journal):
+    record = some_turns(2)
+    id = store(journal, record)
+    journal._db.execute("PRAGMA max_page_count = 1")
+    with pytest.raises(JournalError, match="is full"):
+        journal.append(id, len(record.events), [ev.Noted("x" * 3000)] * 5, record.match)
+    assert journal.events(id) == record.events
+
+
+def garble(path):
+    path.write_bytes(b"shopping list\n" * 100)
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:-6000])
+
+
+def wipe_a_page(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:-4096] + bytes(4096))
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (garble, "is damaged"),
+        (cut_short, "is damaged"),
+        (wipe_a_page, "is damaged"),
+        (lambda path: tamper(path, "PRAGMA application_id = 7"), "other program's"),
+        (lambda path: tamper(path, "PRAGMA user_version = 2"), "upgrade the program"),
+    ],
+)
+def test_a_damaged_or_newer_journal_is_refused_and_left_alone(journal, harm, cause):
+    store(journal, some_turns(40))
+    journal.close()
+    harm(journal.path)
+    before = journal.path.read_bytes()
+    with pytest.raises(JournalError, match=cause), Journal(journal.folder) as again:
+        again.check()
+    assert journal.path.read_bytes() == before
+
+
+def test_a_flipped_bit_in_one_match_is_caught_and_spares_the_others(journal):
+    sound, hit = store(journal), store(journal, some_turns(settings=Settings(("Zed", "Bob"))))
+    journal.close()
+    journal.path.write_bytes(journal.path.read_bytes().replace(b'["Zed","Bob"]', b'["Zad","Bob"]'))
+    with Journal(journal.folder) as again:
+        with pytest.raises(JournalError, match=f"event 0 of match {hit}"):
+            again.events(hit)
+        assert again.events(sound) == some_turns().events
+
+
+def test_the_export_follows_a_change_of_names_and_goes_with_its_match(journal):
+    record = some_turns()
+    id = store(journal, record)
+    assert journal.export(id).name == "2025-03-14_1930_Ann_Bob_1.mat"
+    renamed = ev.SettingsChanged(replace(ANN_AND_BOB, players=("../Åsa", "望月")))
+    journal.append(id, record.add(renamed), [renamed], record.match)
+    path = journal.export(id)
+    assert [each.name for each in path.parent.iterdir()] == ["2025-03-14_1930_Åsa_望月_1.mat"]
+    assert read_match(path).tag("EventDate") == "2025.03.14"
+    journal.keep_evidence(id, 2, b"\xff\xd9")
+    journal.delete(id)
+    assert not path.exists()
+    assert not list(journal.folder.rglob("*.jpg"))
+    assert store(journal) != id
+
+
+def test_the_oldest_pictures_give_way_to_the_cap(tmp_path):
+    picture = bytes(998) + b"\xff\xd9"
+    with Journal(tmp_path, evidence_mb=0.005) as journal:
+        old, new = store(journal), store(journal)
+        for number in range(4):
+            journal.keep_evidence(old, number, picture)
+    with Journal(tmp_path, evidence_mb=0.005) as journal:
+        for number in range(3):
+            journal.keep_evidence(new, number, picture)
+        assert (journal.pictured(old), journal.pictured(new)) == ({2, 3}, {0, 1, 2})
+        for number in range(3, 9):
+            journal.keep_evidence(new, number, picture)
+        assert (journal.pictured(old), journal.pictured(new)) == (set(), {4, 5, 6, 7, 8})
+        assert (journal.evidence(new, 8), journal.evidence(new, 0)) == (picture, None)
+
+
+def test_a_picture_cut_short_by_a_power_cut_is_not_served(journal):
+    id = store(journal)
+    journal.keep_evidence(id, 2, b"\xff\xd8 and no end")
+    assert journal.evidence(id, 2) is None
+
+
+def test_a_match_file_is_imported_once_with_its_own_date(journal):
+    sheet = read_match(HERE / "version1.mat")
+    listing, new = import_sheet(journal, sheet, "final.mat")
+    assert (new, listing.score, f"{listing.started:%Y-%m-%d %H:%M}") == (True, (1, 4), "2025-03-14 19:30")
+    assert import_sheet(journal, sheet, "copy.mat") == (listing, False)
+    assert journal.last_settings() is None
+
+
+@pytest.mark.parametrize("id", [0, -1, 2, 10**30])
+def test_a_match_that_is_not_there_is_bad_input(journal, id):
+    store(journal)
+    with pytest.raises(BadInput, match="no match"):
+        journal.events(id)
+
+
+def test_names_cannot_leave_the_data_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("COMPANION_HOME", str(tmp_path))
+    assert profile_path("club 2") == data_folder() / "profiles" / "club 2.json" == tmp_path / "profiles/club 2.json"
+    with pytest.raises(BadInput):
+        profile_path("../x")
+    assert [file_word(name) for name in ("a/b\\c:", "...", "O'Neil Jr.")] == ["a-b-c", "player", "O-Neil-Jr"]
