@@ -28,6 +28,7 @@ CONDITIONS = {
     "up to 9 mm out of place": {"slack": 9.0},
 }
 SURE = 1e-3
+READINGS = 8  # half a second. A point that is still hidden after that counts as wrong
 
 
 def layouts(seed: int) -> Iterator[Layout]:
@@ -60,7 +61,7 @@ def measure(boards: int, turns: int, slack=6.0, noise=0.03, nudged=0.0, drift=0.
             board.set_out(layout)
             for place in np.flatnonzero(random.random(24) < nudged):
                 board.nudge(place)
-            readings = [board.read(Scene(layout), next(clock)) for _ in range(6)]
+            readings = [board.read(Scene(layout), next(clock)) for _ in range(READINGS)]
             started = time.process_time()
             sighting = [decoder.see(reading) for reading in readings][-1]
             tally["seconds"] += time.process_time() - started
@@ -81,6 +82,22 @@ def measure(boards: int, turns: int, slack=6.0, noise=0.03, nudged=0.0, drift=0.
     return tally
 
 
+def flips_reported(boards: int, turns: int) -> float:
+    """Turns over one checker on a random point, at a random stage of a game."""
+    reported = 0
+    for seed in range(boards):
+        random, board, clock = Random(seed), SimSensors(seed), count(0, 1.0)
+        decoder = Decoder(board.calibrated())
+        for layout in islice(layouts(seed), random.randint(1, turns)):
+            for _ in range(READINGS):
+                decoder.see(board.read(Scene(layout), next(clock)))
+        board.flip(random.choice(np.flatnonzero(layout.places).tolist()))
+        for _ in range(READINGS):
+            decoder.see(board.read(Scene(layout), next(clock)))
+        reported += any("upside down" in problem for problem in decoder.problems())
+    return reported / boards
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=40)
@@ -98,7 +115,10 @@ def main() -> None:
             f"| {tally['bar_right'] / tally['bar_used']:.1%} | {tally['complaints'] / turns:.2%} |",
             flush=True,
         )
-    print(f"CPU time for one reading: {tally['seconds'] / turns / 6 * 1000:.2f} ms")
+    print(
+        f"A flipped checker is reported on {flips_reported(3 * options.boards, 90):.0%} of {3 * options.boards} boards"
+    )
+    print(f"CPU time for one reading: {tally['seconds'] / turns / READINGS * 1000:.2f} ms")
 
 
 if __name__ == "__main__":

@@ -41,12 +41,14 @@ def raw_field(scan: Scan) -> Floats:
     return (np.array(scan.values) / (2 * max(scan.rail, 1)) - 0.5) / SHARE_PER_MT
 
 
+def supply_volts(scan: Scan) -> float:
+    return 2 * 3.3 * scan.rail / 0xFFFF
+
+
 def supply_problem(scan: Scan) -> str | None:
     if scan.rail in RAIL:
         return None
-    return (
-        f"The sensors' supply is at {scan.rail / 0xFFFF * 6.6:.1f} V, not 3.3 V: check their regulator and its power."
-    )
+    return f"The sensors' supply is at {supply_volts(scan):.1f} V, not 3.3 V: check their regulator and its power."
 
 
 @dataclass(frozen=True)
@@ -125,11 +127,15 @@ class SensorFit:
         if not supply_problem(scan):
             self._peak = np.where((abs(field) > abs(self._peak)) & (abs(field) < WILDEST), field, self._peak)
 
-    def finish(self, start: Sequence[Scan]) -> SensorProfile:
-        """The scans are of the starting position, set up either way round."""
+    def polarity(self) -> NDArray[np.int64]:
         polarity = np.where(self._wired & (abs(self._peak) >= FELT), np.sign(self._peak), 0).astype(int)
         if np.count_nonzero(polarity) < SENSORS * 0.9:
             raise SensorError(f"Only {np.count_nonzero(polarity)} of the {SENSORS} sensors felt the checker.")
+        return np.asarray(polarity)
+
+    def finish(self, start: Sequence[Scan]) -> SensorProfile:
+        """The scans are of the starting position, set up either way round."""
+        polarity = self.polarity()
         points = np.array(UNDER[:BAR])
         working = polarity[points] != 0
         field = ((_at_rest(start)[0] - self._baseline) * polarity)[points]

@@ -26,14 +26,18 @@ UNPLUGGED = "The sensor board is not connected: check its USB cable."
 
 
 class SensorLink(Device, Protocol):
+    live: bool
+    finished: bool
+
     def read(self, timeout: float = 0.0) -> Reading | None:
         """The newest scan not yet read, or None if there is none within the timeout."""
 
 
 class FakeLink(SensorLink):
-    """Gives these readings. A None among them is a moment with the cable pulled."""
+    """Gives these readings and ends. A None among them is a moment with the cable pulled."""
 
     def __init__(self, readings: Iterable[Reading | None]) -> None:
+        self.live, self.finished = False, False
         self._readings = iter(readings)
         self._lost = False
 
@@ -42,15 +46,18 @@ class FakeLink(SensorLink):
         return UNPLUGGED if self._lost else None
 
     def read(self, timeout: float = 0.0) -> Reading | None:
-        reading = next(self._readings, None)
-        self._lost = reading is None
-        return reading
+        for reading in self._readings:
+            self._lost = reading is None
+            return reading
+        self.finished = True
+        return None
 
 
 class SerialLink(SensorLink):
     """Only listens, so a Pico that runs something else comes to no harm."""
 
     def __init__(self, port: str) -> None:
+        self.live, self.finished = True, False
         self.lines = LineReader()  # of the present connection
         self._port = port
         self._problem: str | None = None

@@ -15,7 +15,7 @@ from companion.sensors.stacks import Stack
 from companion.sighting import CHECKERS, COUNTS, GRID, PLACES, Flags, Floats, Sighting
 
 AT_REST = 3  # readings
-DRIFT = 0.04  # of a typical checker: what warmth and untidy neighbours add
+DRIFT = 0.05  # of a typical checker: what warmth and untidy neighbours add
 SUREST = 1e-6
 PATIENCE = 3.0  # seconds for which a hit may leave two colours on a point
 
@@ -46,7 +46,7 @@ class Decoder:
         self._waits = np.full(BAR + 1, AT_REST)  # for each place, the readings until it is at rest
         self._field = np.zeros(SENSORS)  # as it was when each place was last read
         self._places, self._on_bar = np.ones((PLACES, len(COUNTS))), np.ones((2, CHECKERS + 1))
-        self._counts = np.zeros(PLACES, int)
+        self._counts = np.zeros(PLACES, int)  # stacks at their least
         self._since = np.zeros(PLACES)  # when each point last changed its count
         self._mixed = np.zeros(PLACES, bool)
         self._flipped: list[int] = []
@@ -109,7 +109,7 @@ class Decoder:
             sign = count // SLOTS
             stack.step(sign * before, sign * field)
             row[CHECKERS + count :: sign] *= stack.likelihoods()
-            count += sign * stack.height
+            count += sign * stack.least
         else:
             stack.clear()
         self._places[place] = _scaled(row)
@@ -129,7 +129,8 @@ class Decoder:
 
     def _lone_suspects(self) -> list[int]:
         """A flipped checker that stands alone shows only as a sixteenth of the other colour. The newest comes first."""
-        dark, light = self._on_bar.argmax(axis=1) + [abs(self._counts[self._counts * s > 0]).sum() for s in (-1, 1)]
+        on_bar = (self._on_bar > 0.1).argmax(axis=1)
+        dark, light = on_bar + [abs(self._counts[self._counts * sign > 0]).sum() for sign in (-1, 1)]
         if max(dark, light) <= CHECKERS or min(dark, light) >= CHECKERS:
             return []
         lone = np.flatnonzero(self._counts == (1 if light > dark else -1)).tolist()

@@ -8,7 +8,7 @@ Fields are in units of a typical checker, positive for light.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
-from math import lgamma
+from math import lgamma, prod
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from companion.sighting import CHECKERS, Flags, Floats
 SLACK = 6.0  # mm that a tidy checker may be out of place
 SPREAD, SCALE = 0.05, 0.06  # how much one checker's strength may be off, and that of all together
 TAILS = 12  # Student's degrees of freedom: real boards have surprises
-ANYTHING = 1e-3  # the density of a reading that nothing explains
+ANYTHING = 1e-4  # the density of a reading that nothing explains
 GAP, ASTRAY, EARLY_STACK, FLIPPED, BEYOND = 0.02, 0.02, 0.005, 0.002, 0.1  # how common, beside a tidy row
 
 _turn = np.arange(64) + 0.5
@@ -59,11 +59,12 @@ def point_ways() -> Iterator[Way]:
         outcome, one_more = SLOTS + sign * count, SLOTS + sign * min(count + 1, SLOTS)
         tidy = tuple(Magnet(slot, sign) for slot in range(count))
         for halves in _spaced(2 * SLOTS, count):
-            weight = GAP ** sum(b - a > 2 for a, b in pairwise((-2, *halves)))
+            gaps = [b - a - 2 for a, b in pairwise((-2, *halves))]
+            weight = prod(GAP / gap**2 for gap in gaps if gap)
             beyond = {one_more: weight * BEYOND} if halves[-1] >= 2 * SLOTS - 2 else {}
             yield Way(tuple(Magnet(half / 2, sign) for half in halves), beyond | {outcome: weight})
-        for aside in (0.3, 0.45):
-            yield Way((*tidy[:-1], Magnet(count - 1, sign, aside=aside)), {outcome: ASTRAY})
+        for aside, weight in ((0.3, ASTRAY), (0.45, ASTRAY / 10)):
+            yield Way((*tidy[:-1], Magnet(count - 1, sign, aside=aside)), {outcome: weight})
         for stacked in range(1, count + 1):
             for slots in combinations(range(count), stacked):
                 weight = 0.1 if count == SLOTS else EARLY_STACK / count

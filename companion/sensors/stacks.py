@@ -13,6 +13,7 @@ from companion.sighting import CHECKERS, Floats
 HEIGHTS = np.arange(CHECKERS - SLOTS + 1)  # checkers beyond the fifth
 ONE_CHECKER, STILL = 0.13, 0.06  # how much a freshly placed checker's field varies, and that of a row left alone
 TIDIED = 0.03  # the chance that the row moved all the same
+PLAUSIBLE = 0.003
 FEWER, MORE = 0.01, 0.05  # the least likelihoods. More is likelier: the sensors cannot see a longer row
 
 
@@ -27,6 +28,11 @@ class Stack:
     @property
     def height(self) -> int:
         return int(self._belief.argmax())
+
+    @property
+    def least(self) -> int:
+        """The lowest height that is at all plausible."""
+        return int((self._belief > PLAUSIBLE * self._belief.max()).argmax())
 
     def clear(self) -> None:
         self._belief = (HEIGHTS == 0).astype(float)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.fuzz_serial import fuzz_reader
 from companion.devices import sensor_link
 from companion.devices.rig import SensorSettings
 from companion.devices.sensor_lines import LONGEST, LineReader
@@ -45,6 +46,11 @@ def test_a_damaged_line_never_gives_other_values(values, at, lost, junk):
 @given(st.sampled_from([b"BG1 ", b"BG1 0001 8000 ", b"BG999 ", b"BG"]), st.binary(max_size=520))
 def test_nonsense_under_a_good_checksum_is_no_reading(start, rest):
     assert LineReader().feed(sealed(start + rest), 0) == []
+
+
+def test_a_short_run_of_the_fuzzer():
+    tally = fuzz_reader(3000, seed=1)
+    assert tally["mangled"] > 1000 and tally["lost"] == tally["invented"] == 0
 
 
 def test_every_flipped_bit_is_caught():
