@@ -54,6 +54,10 @@ class _Finding(NamedTuple):
     lead: str = "Nearest legal play"
 
 
+_BAR_IGNORED = _Finding(Fault.BAR_IGNORED, "moved another checker while one was still on the bar")
+_EARLY_BEAR_OFF = _Finding(Fault.EARLY_BEAR_OFF, "bore off before all the checkers were home")
+
+
 def shifts(before: Position, after: Position) -> tuple[Shift, ...]:
     """The fewest checkers to move to turn one position into the other."""
     own = (Shift(True, *move[:2]) for move in _net_moves(before.mover, after.mover))
@@ -162,22 +166,14 @@ def _readings(
 def _broken_by(now: Position, move: Move, die: int) -> Iterator[_Finding]:
     last = rearmost(now.mover)
     if last == BAR != move.source:
-        yield _bar_ignored()
+        yield _BAR_IGNORED
     elif move.target == OFF and last > HOME:
-        yield _early_bear_off(last)
+        yield _EARLY_BEAR_OFF
     elif move.target == OFF and die > move.source < last:
         deed = f"bore off from {point_name(move.source)} with a {die} while a checker stood on {point_name(last)}"
         yield _Finding(Fault.WRONG_BEAR_OFF, deed)
     if move.target != OFF and now.other[BAR - move.target] > 1:
         yield _Finding(Fault.BLOCKED_POINT, f"went by way of {point_name(move.target)}, which is blocked")
-
-
-def _bar_ignored() -> _Finding:
-    return _Finding(Fault.BAR_IGNORED, "moved another checker while one was still on the bar")
-
-
-def _early_bear_off(last: int) -> _Finding:
-    return _Finding(Fault.EARLY_BEAR_OFF, f"bore off while a checker was still on {point_name(last)}")
 
 
 def _not_by_the_dice(before: Position, roll: Roll, after: Position, nearest: Play) -> _Finding:
@@ -197,9 +193,9 @@ def _not_by_the_dice(before: Position, roll: Roll, after: Position, nearest: Pla
         if target > source:
             return _Finding(Fault.BACKWARD, f"moved backward, from {point_name(source)} to {point_name(target)}")
     if last == BAR and any(move.source != BAR for move in moves):
-        return _bar_ignored()
+        return _BAR_IGNORED
     if after.mover[OFF] > before.mover[OFF] and last > HOME:
-        return _early_bear_off(last)
+        return _EARLY_BEAR_OFF
     played = notation(moves)
     if not nearest.moves:
         return _Finding(Fault.CANNOT_MOVE, f"played {played}")

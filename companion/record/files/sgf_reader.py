@@ -26,10 +26,13 @@ def parse_sgf(text: str) -> Sheet:
     options = Options(not length or "Crawford" in rules, not length and "Jacoby" in rules, cube="NoCube" not in rules)
     match = MatchReplay(length, options)
     for nodes in trees:
-        if nodes[0].get("GM").strip() == "6":
-            _game(match, nodes)
-        else:
+        if nodes[0].get("GM").strip() != "6":
             match.warn(nodes[0].line, "what begins here is not a game of backgammon, and is left out")
+        elif match.games and _match_info(nodes[0]).get("game") == 0:
+            match.warn(nodes[0].line, "another match begins here, and is left out")
+            break
+        else:
+            _game(match, nodes)
     if ")" not in text[text.rfind("]") :]:
         match.warn(text.rstrip().count("\n") + 1, "the file breaks off")
     tags = {"EventDate": one_line(first.get("DT")).replace("-", ".")}

@@ -69,7 +69,8 @@ def _nodes(game: Game) -> Iterator[str]:
             case CubeAction(player, action):
                 nodes.append((f"{SIDES[player]}[{action}]", []))
             case SetPosition():
-                if entry.cube != cube or "AE" in nodes[-1][0]:  # of two boards running, it keeps only one
+                # Straight after dice a board would be an illegal play, and straight after a board would replace it.
+                if entry.cube != cube or nodes[-1][0].startswith("PL"):
                     nodes += [(f"CV[{entry.cube.value}]", []), (f"CP[{OWNERS[entry.cube.owner]}]", [])]
                 on_roll = game.next_player(index) if entry.on_roll is None else entry.on_roll
                 nodes.append((_board(entry.position, on_roll or 0), []))

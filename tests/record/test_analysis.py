@@ -1,0 +1,57 @@
+import pytest
+
+from benchmarks.random_sheets import random_sheet
+from companion.errors import BadInput
+from companion.record.analysis import Cancelled, analyse
+from companion.record.files import parse_match
+from companion.record.gnubg import find_gnubg
+from companion.record.sheet import Sheet
+
+needs_gnubg = pytest.mark.skipif(not find_gnubg(), reason="GNU Backgammon is not installed")
+BLUNDERS = parse_match(b"""7 point match
+Game 1
+Ann : 0                Bob : 0
+1) 31: 8/5 6/5         61: 8/2 6/5
+2)  Doubles => 2        Drops
+""")
+
+
+@needs_gnubg
+def test_blunders_are_found_with_the_better_choice():
+    counts = []
+    analysis = analyse(BLUNDERS, 0, lambda done, total: counts.append(done / total))
+    found = {(m.player, m.turn, m.kind, m.played, m.best) for m in analysis.mistakes}
+    assert {(1, 2, "play", "8/2 6/5", "13/7 8/7"), (1, 3, "cube", "pass", "take")} <= found
+    ann, bob = analysis.players
+    assert (ann.name, ann.checker_error, bob.decisions) == ("Ann", 0, 2)
+    assert bob.error_rate > 100
+    assert ann.luck > 0.1
+    assert 0.5 < analysis.graph[0].chance < analysis.graph[1].chance
+    assert counts[-1] == 1
+
+
+@needs_gnubg
+@pytest.mark.parametrize("seed", [2, 32])
+def test_the_plays_listed_add_up_to_gnubgs_own_total(seed):
+    analysis = analyse(random_sheet(seed), 0)
+    for player, performance in enumerate(analysis.players):
+        losses = [m.loss for m in analysis.mistakes if (m.player, m.kind) == (player, "play")]
+        assert sum(losses) == pytest.approx(performance.checker_error, abs=0.02)
+        assert losses == sorted(losses, reverse=True)
+
+
+@needs_gnubg
+def test_it_can_be_stopped():
+    with pytest.raises(Cancelled):
+        analyse(random_sheet(2), 3, cancelled=lambda: True)
+
+
+def test_without_gnubg_it_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda *_, **__: None)
+    with pytest.raises(BadInput, match="apt install gnubg"):
+        analyse(BLUNDERS)
+
+
+def test_a_match_with_no_plays_is_refused():
+    with pytest.raises(BadInput, match="no plays"):
+        analyse(Sheet())
