@@ -78,6 +78,13 @@ class Seated(Event):
 
 
 @dataclass(frozen=True)
+class Swapped(Event):
+    """The names were on the wrong colours: all that either player has done in the last game was the other's."""
+
+    type = "swap"
+
+
+@dataclass(frozen=True)
 class BoardTaken(Event):
     """The record goes on from a position that it was not played to. With no `turn`, either player may be next."""
 

@@ -109,7 +109,7 @@ def advance(game: Game, settings: Settings, event: ev.Event, number: int, correc
         case ev.Rolled(player, roll):
             return replace(game, turn=player, roll=roll, thrown=number)
         case ev.Played(player):
-            play = _carried_over(event, game.position)
+            play = carried_over(event, game.position)
             value = game_value(facing(play.position, player))
             now = replace(game, position=play.position, opening=False, turn=1 - player, roll=None, thrown=None)
             turn = replace(
@@ -143,7 +143,7 @@ def advance(game: Game, settings: Settings, event: ev.Event, number: int, correc
     return game
 
 
-def _carried_over(play: ev.Played, before: Position) -> ev.Played:
+def carried_over(play: ev.Played, before: Position) -> ev.Played:
     """The same play from a position that a correction may have changed: to the same end, or by the same moves."""
     if play.before in (None, before):
         return play
@@ -152,3 +152,27 @@ def _carried_over(play: ev.Played, before: Position) -> ev.Played:
         ends.append(facing(facing(before, play.player).moved(play.moves).checked(), play.player))
     plays = [play_event(play.player, play.roll, before, end, play.mark) for end in ends]
     return next((each for each in plays if not isinstance(each, ev.IllegalStood)), plays[-1])
+
+
+def swapped(game: Game) -> Game:
+    """The same game with each player in the other's place."""
+
+    def other(player: int | None) -> int | None:
+        return None if player is None else 1 - player
+
+    def turned(turn: Turn) -> Turn:
+        cube = Cube(turn.cube.value, other(turn.cube.owner))
+        return replace(
+            turn, player=other(turn.player), before=turn.before.flipped(), after=turn.after.flipped(), cube=cube
+        )
+
+    return replace(
+        game,
+        seating=replace(game.seating, dark=1 - game.seating.dark),
+        turns=tuple(map(turned, game.turns)),
+        position=game.position.flipped(),
+        turn=other(game.turn),
+        cube=Cube(game.cube.value, other(game.cube.owner)),
+        offer=other(game.offer),
+        result=game.result._replace(winner=1 - game.result.winner) if game.result else None,
+    )

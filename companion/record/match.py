@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from companion.errors import BadInput
 from companion.record import events as ev
-from companion.record.game import Game, Turn, advance
+from companion.record.game import Game, Turn, advance, swapped
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import score_after
@@ -87,7 +87,15 @@ class Record:
         restarts = {number: match for number, match in self._restarts.items() if number <= min(targets)}
         first = max(restarts)
         standing = [(number, events[number]) for number in range(first, len(events)) if number not in undone]
-        instead = {event.number: event.event for _, event in standing if isinstance(event, ev.Corrected)}
+        swaps = [number for number, event in standing if isinstance(event, ev.Swapped)]
+        starts = [number for number, event in standing if isinstance(event, ev.GameStarted)]
+        instead = {}
+        for number, event in standing:
+            if isinstance(event, ev.Corrected):
+                # It names the players as they were named by then, and will be swapped along with the rest.
+                until = min([number, *(start for start in starts if start > event.number)])
+                turned = sum(event.number < swap < until for swap in swaps) % 2
+                instead[event.number] = _other_players(event.event) if turned else event.event
         match = restarts[first]
         for number, event in standing:
             if isinstance(event, ev.GameStarted):
@@ -124,6 +132,11 @@ def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match
                 first = Turn(number, event.t, "board", turn, "Begun from the board", START, position, game.cube)
                 game = replace(game, turns=(first,))
             return replace(match, games=(*match.games, game), seating=seating)
+        case ev.Swapped() if match.game:
+            game = swapped(match.game)
+            mirrored = {turn.number for turn in game.turns}
+            questions = tuple(asked for asked in match.questions if asked[1].about not in mirrored)
+            return replace(match, games=(*match.games[:-1], game), seating=game.seating, questions=questions)
         case ev.Seated(seating):
             games = (*match.games[:-1], replace(match.playing, seating=seating)) if match.playing else match.games
             return replace(match, games=games, seating=seating)
@@ -133,6 +146,15 @@ def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match
         return match
     game = advance(match.game, match.settings, event, number, corrected)
     return match if game is match.game else replace(match, games=(*match.games[:-1], game))
+
+
+def _other_players(event: ev.Event) -> ev.Event:
+    if isinstance(event, ev.Played):
+        before = event.before.flipped() if event.before else None
+        return replace(event, player=1 - event.player, position=event.position.flipped(), before=before)
+    return (
+        replace(event, player=1 - event.player) if isinstance(event, ev.Resigned | ev.Passed | ev.Beavered) else event
+    )
 
 
 def _is_crawford(match: Match) -> bool:

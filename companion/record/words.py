@@ -48,6 +48,8 @@ def describe(event: ev.Event, match: Match) -> str:
             return f"{begins}; {names[seating.dark]} has the dark checkers."
         case ev.Seated(seating):
             return f"{names[seating.dark]} has the dark checkers, at the {seating.seat(seating.dark)} of the picture."
+        case ev.Swapped():
+            return "The names have changed colours."
         case ev.BoardTaken():
             return "The record goes on from the board as it lies."
         case ev.Resigned(player, value, mark):
@@ -109,7 +111,7 @@ def is_alert(event: ev.Event) -> bool:
 
 def contract_json(event: ev.Event, match: Match) -> dict[str, Any]:
     """An event for other programs, with the player named by colour and with its sentence."""
-    data = ev.event_to_json(event) | {"t": round(event.t, 3), "text": describe(event, match)}
+    data: dict[str, Any] = ev.event_to_json(event) | {"t": round(event.t, 3), "text": describe(event, match)}
     if data.get("player") is not None:
         data["player"] = (match.seating or Seating()).colour(data["player"])
     return data

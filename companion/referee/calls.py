@@ -1,0 +1,97 @@
+"""What is said when dice land: whose throw it is, whether it is void, and its roll."""
+
+from companion.record import events as ev
+from companion.record.sheet import facing
+from companion.referee.desk import Desk
+from companion.referee.dice import Dice
+from companion.referee.scribe import Scribe
+from companion.referee.throws import Throw
+
+AT_REST = 0.2  # seconds that the dice must have lain before anything is said
+ALONE = 0.3  # further seconds with one die in a clear view before the other counts as out of sight
+TOO_LATE = 3.0  # after this a throw is being played, and is not called void
+
+
+class Calls:
+    def __init__(self, desk: Desk, scribe: Scribe, dice: Dice, tray: bool) -> None:
+        self.desk, self.scribe, self.dice, self.tray = desk, scribe, dice, tray
+        self.starter: int | None = None  # who won the opening dice, if that was entered by hand
+        self._decided: int | None = None  # the last game, by its count, whose opening dice were no tie
+        self._last_half: dict[bool, int] = {}  # who last threw into the right half, and into the left
+
+    def whose(self) -> int | None:
+        """Who must be the thrower. None where only the checkers can tell."""
+        game = self.desk.game
+        if game.turn is None or game.opening:
+            return None
+        return None if facing(game.position, game.turn).closed_out and not game.roll else game.turn
+
+    def announce(self, throw: Throw, player: int | None) -> None:
+        desk = self.desk
+        if throw.void or (throw.dice and desk.t - throw.landed < AT_REST) or self.reject(throw, player):
+            return
+        roll = throw.roll
+        if roll is None:
+            return
+        desk.clear("void_throw")
+        if not throw.announced and self.deciding:
+            if roll[0] == roll[1]:
+                desk.say(ev.OpeningTied())
+            elif desk.settings.opening == "afresh":
+                self.decided(None)
+        throw.announced = True
+        if player is not None and (desk.game.turn, desk.game.roll) != (player, roll):
+            desk.say(ev.Rolled(player, roll))
+            self._last_half.update(dict.fromkeys(throw.halves, player))
+
+    @property
+    def deciding(self) -> bool:
+        """Whether the players are throwing one die each, to see who starts."""
+        game = self.desk.game
+        return game.opening and game.turn is None and self._decided != self.desk.games_begun
+
+    def decided(self, starter: int | None) -> None:
+        self.starter, self._decided = starter, self.desk.games_begun
+
+    def reject(self, throw: Throw, player: int | None) -> bool:
+        """Call the throw void if it surely is."""
+        desk = self.desk
+        if (
+            throw.void
+            or throw.given
+            or throw.excused
+            or not throw.dice
+            or not AT_REST <= desk.t - throw.landed < TOO_LATE
+        ):
+            return False
+        deciding, lone = self.deciding, len(throw.dice) == 1
+        if deciding and lone:
+            return False
+        reason, die = throw.fault(desk.settings) or (None, throw.dice[0])
+        right = die.first.x > 0.5
+        if player is None:
+            by_seat = desk.game.seating.at("bottom" if right else "top")
+            player = by_seat if desk.game.opening else self._last_half.get(right, by_seat)
+        elif reason is None and not deciding and self._wrong_half(throw, player):
+            reason = "wrong_half"
+        if reason is None and deciding and self._by_halves and len(throw.halves) == 1:
+            reason = "wrong_half"
+        if reason is None and lone and self._out_of_sight(throw):
+            reason = "off_board"
+        if reason:
+            self.scribe.void(throw, player, reason)
+        return reason is not None
+
+    @property
+    def _by_halves(self) -> bool:
+        return self.desk.settings.landing == "right_half" and not self.tray
+
+    def _wrong_half(self, throw: Throw, player: int) -> bool:
+        return self._by_halves and throw.halves != {self.desk.game.seating.seat(player) == "bottom"}
+
+    def _out_of_sight(self, throw: Throw) -> bool:
+        """One die in a clear view. That is no proof at a table where dice have gone unseen before."""
+        die, desk = throw.dice[0], self.desk
+        alone = self.dice.down == [throw] and not self.dice.landing and self.dice.misses == 0
+        in_view = desk.board.clear and min(desk.still, desk.t - throw.landed) >= ALONE
+        return alone and in_view and die.present and die.first.presence > 0.9 and not throw.unwatched

@@ -1,0 +1,149 @@
+"""Doubles, takes, passes and beavers, by the look of the cube."""
+
+import math
+
+from companion.record import events as ev
+from companion.record.game import Game
+from companion.record.settings import Settings
+from companion.referee.desk import Desk
+from companion.referee.turns import Turns
+from companion.rules import double_refusal
+from companion.sighting import CUBE_FACES, SeenCube, Sighting
+
+AT_REST = 0.3  # seconds that the cube must have lain
+TOO_LATE = 3.0  # seconds that it may lie beside unplayed dice before that is pointed out
+MIDDLE = 0.15  # a cube within this of the centre line is nobody's
+SURELY = 0.9
+
+
+def refusal(settings: Settings, game: Game, player: int) -> str | None:
+    return double_refusal(game.cube, player, crawford=game.crawford, opening=game.opening, enabled=settings.cube)
+
+
+def may_beaver(settings: Settings) -> bool:
+    return settings.money and settings.beavers
+
+
+class CubeWatch:
+    def __init__(self, desk: Desk, turns: Turns) -> None:
+        self.desk, self.turns = desk, turns
+        self._cube: SeenCube | None = None
+        self._since = 0.0
+        self._fresh = False  # it has been moved or turned, and nothing has been made of that yet
+        self._warned = False
+
+    def see(self, sighting: Sighting) -> None:
+        cube, old = sighting.cube, self._cube
+        if cube is None:
+            if old and old.on_surface and sighting.clear:
+                self._cube = None
+                self.desk.clear("double")
+            return
+        if old is None or math.hypot(cube.x - old.x, cube.y - old.y) > 0.04 or _shows(cube, old.value) < 1 - SURELY:
+            self._since, self._fresh, self._warned = sighting.t, True, False
+            self.desk.clear("double")
+        self._cube = cube
+
+    def forget(self) -> None:
+        """Wherever the cube lies now, it means nothing."""
+        self._fresh = False
+
+    def follow(self) -> None:
+        desk, cube = self.desk, self._cube
+        game = desk.match.playing
+        if cube and self._fresh and (desk.t - self._since >= AT_REST or self._thrown):
+            if game is None:
+                self._before_the_game(cube)
+            elif game.offer is not None:
+                self._reply(cube, 1 - game.offer)
+            elif not self._late_beaver(cube):
+                self._double(cube)
+        game = desk.match.playing
+        if game and game.offer is not None and self._thrown:
+            self._played_on(1 - game.offer)
+
+    @property
+    def _thrown(self) -> bool:
+        return any(throw.roll and not throw.met for throw in self.turns.throws)
+
+    def _before_the_game(self, cube: SeenCube) -> None:
+        self._fresh = False
+        if cube.on_surface and _shows(cube, 2) > SURELY and self.desk.ready:
+            self._warn("There is no doubling before the opening roll.", None)
+
+    def _double(self, cube: SeenCube) -> None:
+        desk = self.desk
+        value, side = desk.game.cube.value, self._side(cube)
+        # A quick double may never be seen on the surface, only turned and on the taker's side.
+        taken = side is not None and not cube.on_surface and _shows(cube, 2 * value) > SURELY
+        if not taken and (not cube.on_surface or _shows(cube, value) > 0.5):
+            self._fresh = False
+            return
+        if not self.turns.close():
+            if not taken and desk.t - self._since > TOO_LATE and desk.settled:
+                self._warn("A double must come before the throw, and after the opponent's turn.", None)
+            return
+        self._fresh = False
+        if not desk.match.playing:
+            return
+        players = [player for player in self.turns.gaps.on_turn() if not taken or player != side]
+        allowed = [player for player in players if not refusal(desk.settings, desk.game, player)]
+        if allowed:
+            self.turns.gaps.give_turn(allowed[-1])
+            desk.clear("double", "void_throw")
+            desk.say(ev.Doubled(allowed[-1]))
+            if taken:
+                desk.say(ev.Took(1 - allowed[-1]))
+        elif players:
+            why = refusal(desk.settings, desk.game, players[-1])
+            player = None if desk.game.opening else players[-1]
+            self._warn(f"{'Nobody may' if player is None else desk.name(player) + ' may not'} double: {why}.", player)
+
+    def _reply(self, cube: SeenCube, taker: int) -> None:
+        desk = self.desk
+        offered = 2 * desk.game.cube.value
+        at_one = offered != 64 and _shows(cube, 1) > 0.5
+        self._fresh = False
+        if may_beaver(desk.settings) and _shows(cube, 2 * offered) > SURELY and not at_one:
+            desk.say(ev.Beavered(taker))
+        elif not cube.on_surface and self._side(cube) == taker and not at_one:
+            desk.say(ev.Took(taker))
+        elif not cube.on_surface and self._side(cube) is None and at_one:
+            desk.say(ev.Passed(taker))
+
+    def _late_beaver(self, cube: SeenCube) -> bool:
+        """The taker turns the cube once more before the doubler throws."""
+        desk, game = self.desk, self.desk.game
+        last = game.turns[-1] if game.turns and not game.roll else None
+        if not (last and last.kind == "take" and last.player is not None and may_beaver(desk.settings)):
+            return False
+        if beavered := _shows(cube, 2 * game.cube.value) > SURELY:
+            desk.say(ev.Corrected(last.number, ev.Beavered(last.player)))
+            self._fresh = False
+        return beavered
+
+    def _played_on(self, taker: int) -> None:
+        """Dice are thrown with a double unanswered: it was taken, unless the cube is back as it was."""
+        desk, cube = self.desk, self._cube
+        double = next(turn for turn in reversed(desk.game.turns) if turn.kind == "double")
+        unturned = cube and not cube.on_surface and _shows(cube, desk.game.cube.value) > SURELY
+        if unturned and double.number not in desk.by_hand:
+            desk.say(ev.Undone((double.number,)))
+        else:
+            desk.say(ev.Took(taker))
+
+    def _side(self, cube: SeenCube) -> int | None:
+        if abs(cube.y - 0.5) < MIDDLE:
+            return None
+        return self.desk.game.seating.at("top" if cube.y < 0.5 else "bottom")
+
+    def _warn(self, text: str, player: int | None) -> None:
+        if not self._warned:
+            self._warned = True
+            self.desk.warn(ev.Warned("double", text, player))
+
+
+def _shows(cube: SeenCube, value: int) -> float:
+    """The chance that the cube shows this value. The 64 face stands for 1."""
+    face = 64 if value == 1 else value
+    return cube.faces[CUBE_FACES.index(face)] if face in CUBE_FACES else 0.0

@@ -1,0 +1,133 @@
+"""Follows the dice from look to look: which make a throw, which were only pushed, and when they are lifted."""
+
+from itertools import permutations
+
+from companion.referee.throws import SURELY_VOID, Die, Throw
+from companion.sighting import SeenDie, Sighting
+
+PARTNER = 0.5  # seconds that a lone die waits for the other to come to rest
+TOGETHER = 2.0  # dice that appear within this many seconds may have been thrown together
+LIFTED = 0.6  # seconds for which the dice's spots must be empty, while a hand hides some other part
+
+
+class Dice:
+    def __init__(self) -> None:
+        self.down: list[Throw] = []  # on the board, whether or not they have been played
+        self.misses = 0  # how often a die that was there went unseen
+        self._loose: list[Die] = []  # in no throw: just landed, spare, or too faint to trust
+        self._look: int | None = None
+
+    @property
+    def landing(self) -> bool:
+        """Whether a die has come to rest that is in no throw yet."""
+        return any(_in_play(die) for die in self._loose)
+
+    def see(self, sighting: Sighting) -> Throw | None:
+        """Returns a throw that is new. Those from before are kept up to date."""
+        if sighting.dice is None:
+            return None
+        if sighting.look != self._look:
+            self._look = sighting.look
+            self._match(sighting, sighting.dice)
+        new = self._group(sighting.t) if self._loose else None
+        for throw in list(self.down):
+            gone = [die.gone for die in throw.dice if die.gone is not None]
+            if len(gone) == len(throw.dice) and not self.landing:
+                throw.seen_lifted = sighting.clear
+                if throw.seen_lifted or new or sighting.t - max(gone) >= LIFTED:
+                    throw.ended = True
+                    self.down.remove(throw)
+        return new
+
+    def _match(self, sighting: Sighting, dice: tuple[SeenDie, ...]) -> None:
+        unmatched = list(dice)
+        for throw in self.down:
+            for die in throw.dice:
+                was_gone = die.gone is not None
+                _follow(die, unmatched, sighting)
+                self.misses += was_gone and die.present
+        for die in self._loose:
+            _follow(die, unmatched, sighting)
+        self._loose = [die for die in self._loose if die.gone is None] + [Die(seen, sighting.t) for seen in unmatched]
+
+    def _group(self, t: float) -> Throw | None:
+        fresh = sorted(filter(_in_play, self._loose), key=lambda die: (-die.since, -die.last.presence))[:2]
+        recent = [die for die in self._loose if t - die.since < TOGETHER and die.present and not _in_play(die)]
+        newest = self.down[-1] if self.down else None
+        if len(fresh) == 1 and newest and len(newest.dice) == 1 and newest.dice[0].gone is None:
+            newest.dice += self._claim(fresh)
+            newest.landed = t
+            return None
+        if len(fresh) == 1 and t - fresh[0].since < PARTNER:
+            return None
+        on_bar = [die for die in recent if 0.4 < die.last.x < 0.6 and 0 < die.last.y < 1]
+        if not (fresh or on_bar) or any(self._pushed(throw, fresh + on_bar) for throw in reversed(self.down)):
+            return None
+        if not fresh:
+            return None
+        throw = Throw(t, self._claim(fresh))
+        if len(fresh) == 1:
+            return self._lone(throw, recent)
+        self.down.append(throw)
+        return throw
+
+    def _pushed(self, throw: Throw, arrivals: list[Die]) -> bool:
+        """Take the dice that have just appeared for those of this throw, if they show the same."""
+        absent = [die for die in throw.dice if not die.present]
+        if throw.void and len(absent) == len(throw.dice):
+            return False
+        for order in permutations(absent, len(arrivals)):
+            pairs = list(zip(order, arrivals, strict=True))
+            if all(die.could_show(new.last) and not (throw.void and _cocked(die)) for die, new in pairs):
+                for die, new in pairs:
+                    die.move(*self._claim([new]))
+                return True
+        return False
+
+    def _lone(self, throw: Throw, recent: list[Die]) -> Throw | None:
+        """One die has landed and no other with it."""
+        newest = self.down[-1] if self.down else None
+        kept = [die for die in newest.dice if die.present] if newest else []
+        if newest and len(kept) == 1 and any(die.gone is not None for die in newest.dice):
+            if not newest.void:  # knocked over on being pushed
+                next(die for die in newest.dice if not die.present).move(throw.dice[0])
+                return None
+            newest.ended = True  # only the cocked die was thrown again
+            self.down.remove(newest)
+            throw.dice += kept
+        elif faint := [die for die in recent if _on_surface(die.last)]:
+            throw.dice += self._claim([max(faint, key=lambda die: die.last.presence)])
+            self.misses += 1
+        else:
+            throw.strayed = any(die.last.presence > 0.5 for die in recent)
+        self.down.append(throw)
+        return throw
+
+    def _claim(self, dice: list[Die]) -> list[Die]:
+        self._loose = [die for die in self._loose if die not in dice]
+        return dice
+
+
+def _follow(die: Die, unmatched: list[SeenDie], sighting: Sighting) -> None:
+    seen = next((seen for seen in unmatched if die.lies_at(seen) and (die.present or die.could_show(seen))), None)
+    if seen:
+        unmatched.remove(seen)
+        die.read(seen)
+        return
+    die.present = False
+    # A hand beside the board hides no part of the surface, so a spare die is not missed until the view is clear.
+    in_view = sighting.sees(die.last.x, die.last.y) if _on_surface(die.last) else sighting.clear
+    if in_view and die.gone is None:
+        die.gone = sighting.t
+
+
+def _on_surface(seen: SeenDie) -> bool:
+    return 0 <= seen.x <= 1 and 0 <= seen.y <= 1 and seen.lies[3] < SURELY_VOID
+
+
+def _in_play(die: Die) -> bool:
+    return die.present and die.last.presence > 0.5 and _on_surface(die.last)
+
+
+def _cocked(die: Die) -> bool:
+    return die.first.lie != "valid"

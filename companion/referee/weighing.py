@@ -1,0 +1,124 @@
+"""Weighs the legal results of a throw against every other position. Positions have player 0 as their mover."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from companion.record.events import Mark, Played
+from companion.record.game import play_event
+from companion.record.sheet import facing
+from companion.referee.evidence import MISSING, SURE, Evidence
+from companion.referee.throws import RollCosts
+from companion.rules import BAR, OFF, Position, Roll, is_legal, legal_results, shifts
+
+ASK = 3.5  # some other position is this much likelier than any legal one: ask
+CALL = 9.0  # and this much: it is an illegal play
+SURE_DICE = 6.0  # a roll that costs more is never tried: dice that were read surely are not bent to fit a play
+CLOSE_ROLLS = 1.5  # two rolls that fit a play and are this near each other are asked about
+KEPT = 12.0  # a legal result that lost by less is remembered, in case the board shows later that it was right
+FAR = 35.0  # a position that costs more is not on the board, whatever else may be
+MOST_ASTRAY = 4  # checkers that one wrong play can leave out of place
+
+Kind = Literal["legal", "unsure", "illegal", "unmoved", "disorder"]
+
+
+class Candidate(NamedTuple):
+    """One thing that a player may have done."""
+
+    cost: float
+    player: int
+    roll: Roll
+    before: Position
+    after: Position
+
+    def event(self, mark: Mark | None = None) -> Played:
+        return play_event(self.player, self.roll, self.before, self.after, mark)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`legal` lists the legal plays, likeliest first. `seen` is what the board shows, if that is none of them."""
+
+    kind: Kind
+    legal: tuple[Candidate, ...]
+    seen: Candidate | None = None
+
+    @property
+    def best(self) -> Candidate:
+        return self.legal[0]
+
+    @property
+    def doubts(self) -> list[Candidate]:
+        """What else may have happened that would change the record."""
+        best = self.best
+        near = [c for c in self.legal[1:] if c.cost - best.cost < (CLOSE_ROLLS if c.after == best.after else SURE)]
+        return near + ([self.seen] if self.seen else [])
+
+    @property
+    def sure(self) -> bool:
+        """Whether it is sure of the position, if perhaps not of the roll."""
+        return self.kind == "legal" and all(doubt.after == self.best.after for doubt in self.doubts)
+
+
+def candidates(evidence: Evidence, player: int, before: Position, rolls: RollCosts) -> list[Candidate]:
+    """The legal plays that come anywhere near the evidence, likeliest first."""
+    found: list[Candidate] = []
+    for roll, dice_cost in rolls.items():
+        if dice_cost < SURE_DICE:
+            results = list(legal_results(facing(before, player), roll))
+            costs = evidence.costs(results, player) + dice_cost
+            near = (costs < costs.min() + KEPT).nonzero()[0]
+            found += (Candidate(float(costs[n]), player, roll, before, facing(results[n], player)) for n in near)
+    found.sort()
+    return [candidate for candidate in found if candidate.cost < found[0].cost + KEPT]
+
+
+def weigh(evidence: Evidence, player: int, before: Position, rolls: RollCosts) -> Verdict:
+    return _weigh(evidence, player, before, tuple(rolls.items()))
+
+
+@lru_cache(maxsize=8)
+def _weigh(evidence: Evidence, player: int, before: Position, costs: tuple[tuple[Roll, float], ...]) -> Verdict:
+    rolls = dict(costs)
+    legal = tuple(candidates(evidence, player, before, rolls))
+    best = legal[0]
+    if best.cost < ASK and (best.after == before or best.cost < evidence.cost(before)):
+        return Verdict("legal", legal)
+    read = min(rolls, key=lambda roll: rolls[roll])
+    start = facing(before, player)
+    position, cost = evidence.as_seen(best.after, _missing(best) if best.cost < FAR else (0, 0))
+    if not is_legal(start, read, start) and (position == before or evidence.cost(before) <= min(best.cost, cost + ASK)):
+        return Verdict("unmoved", legal)
+    if best.cost - cost < ASK or is_legal(start, read, facing(position, player)):
+        return Verdict("legal", legal)
+    seen = Candidate(cost, player, read, before, position)
+    if _in_disorder(seen, best):
+        return Verdict("disorder", legal, seen)
+    return Verdict("illegal" if best.cost - cost > CALL else "unsure", legal, seen)
+
+
+def _missing(play: Candidate) -> tuple[float, float]:
+    """A checker that is not seen is not thereby borne off, unless this play makes that an easy mistake."""
+    before, after = facing(play.before, play.player), facing(play.after, play.player)
+    hit = after.other[BAR] > before.other[BAR]  # the blot may have been left, and one checker hides the other
+    nearly_home = sum(after.mover[7:]) <= 2
+    own, theirs = (0.0 if easy else MISSING for easy in (hit or nearly_home, hit))
+    return (theirs, own) if play.player else (own, theirs)
+
+
+def _in_disorder(seen: Candidate, nearest: Candidate) -> bool:
+    """Whether the board looks less like a wrong play than like checkers being swept up, or several turns missed."""
+    moved = shifts(facing(seen.before, seen.player), facing(seen.after, seen.player))
+    backward = sum(shift.own and shift.target > shift.source for shift in moved)
+    theirs = sum(not shift.own and shift.target != BAR for shift in moved)
+    returned = any(shift.source == OFF for shift in moved)
+    return returned or backward + theirs > 2 or len(shifts(seen.after, nearest.after)) > MOST_ASTRAY + 1
+
+
+def differs(evidence: Evidence, expected: Position) -> Position | None:
+    """The board as seen, if it surely is not as expected."""
+    cost = evidence.cost(expected)
+    if cost <= CALL:
+        return None
+    position, least = evidence.as_seen(expected, (MISSING, MISSING) if cost < FAR else (0, 0))
+    return position if cost - least > CALL else None

@@ -1,0 +1,66 @@
+"""How a pair of simulated players behave."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+INCIDENTS = {
+    "cock": "the first throw has a cocked die",
+    "on_checker": "the first throw has a die on a checker",
+    "off_board": "the first throw has a die on the bar or the frame",
+    "out_of_sight": "the first throw has a die on the floor",
+    "wrong_half": "the first throw lands in the opponent's half",
+    "play_void": "a throw with a die on a checker is played all the same",
+    "rethrow": "a good throw is picked up and thrown again",
+    "premature": "the throw comes before the opponent has lifted their dice",
+    "same_roll": "the last roll comes again, to the same place",
+    "unseen_dice": "the camera never sees the dice",
+    "cover": "the camera is covered for the whole turn",
+    "try": "another play is tried and taken back",
+    "think": "a hand rests on the board",
+    "push": "the dice are pushed aside",
+    "slide": "a checker is slid along, and stops on the way",
+    "tidy": "a row is tidied",
+    "both_hands": "both hands move checkers at once",
+    "change_mind": "the play is changed after the dice are lifted",
+    "illegal": "an illegal play is made, and then mended",
+    "illegal_stands": "an illegal play is made, and the game goes on from it",
+    "double_take": "a double is taken",
+    "double_pass": "a double is passed",
+    "beaver": "a double is beavered",
+    "bad_double": "the cube is offered though it may not be, and put back",
+    "resign": "the player on turn resigns with a nod",
+    "resign_after_throw": "the player on turn throws, and then resigns",
+    "wrong_set_up": "before the opening throw a checker stands on the wrong point for a while",
+}
+
+
+@dataclass(frozen=True)
+class Habits:
+    """The defaults are tidy and quick. `rates` gives the chance of each incident in a turn."""
+
+    clock: bool = False  # one pair of dice, which the opponent collects
+    spare_dice: bool = False  # lying in a tray
+    throws_when_closed_out: bool = False
+    changes_sides: bool = False  # between games
+    leaves_last_dice: bool = True  # on the board, when the game is won
+    resigns_lost_races: float = 0.0  # the chance, each turn, once a race is hopeless
+    rates: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if unknown := self.rates.keys() - INCIDENTS.keys():
+            raise ValueError(f"no such incident: {', '.join(sorted(unknown))}")
+
+
+# Faults are far commoner here than in a club, so that a benchmark meets enough of them.
+CLUB = Habits(
+    spare_dice=True,
+    changes_sides=True,
+    resigns_lost_races=0.1,
+    rates={
+        **{"cock": 0.02, "on_checker": 0.015, "off_board": 0.007, "out_of_sight": 0.003},
+        **{"play_void": 0.002, "rethrow": 0.003, "premature": 0.04, "same_roll": 0.005},
+        **{"try": 0.1, "think": 0.05, "push": 0.05, "slide": 0.05, "tidy": 0.03, "both_hands": 0.05},
+        **{"change_mind": 0.003, "illegal": 0.008, "illegal_stands": 0.002},
+        **{"double_take": 0.012, "double_pass": 0.005},
+    },
+)

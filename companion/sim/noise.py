@@ -1,0 +1,147 @@
+"""Sightings straight from scenes, with the kinds of error that vision makes and no picture drawn.
+
+An error belongs to a place and a count on one board, or to a die as it lies, so it comes back in every look.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+
+from companion.sighting import CHECKERS, COUNTS, CUBE_FACES, GRID, LIES, Flags, Floats, SeenCube, SeenDie, Sighting
+from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
+
+Span = tuple[float, float]  # a likelihood is drawn from between these, evenly in its logarithm
+
+
+@dataclass(frozen=True)
+class Noise:
+    """The chance of each kind of error."""
+
+    wrong: float = 0.0  # a place is misread
+    silent: float = 0.2  # and gives little sign of it
+    doubted: float = 0.0  # a place is read rightly, and doubted
+    die_wrong: float = 0.0
+    die_silent: float = 0.15
+    die_doubted: float = 0.0
+    die_faint: float = 0.0  # a die is hardly believed in
+    die_missed: float = 0.0
+    lie_doubted: float = 0.0
+    phantom: float = 0.0  # a faint die that is none, in each look
+    neighbours: Span = (1e-6, 1e-6)  # the counts next to a sure one
+
+
+NONE = Noise()
+PHOTOS = Noise(
+    wrong=0.015,
+    doubted=0.03,
+    die_wrong=0.03,
+    die_doubted=0.08,
+    die_faint=0.01,
+    die_missed=0.005,
+    lie_doubted=0.02,
+    phantom=0.02,
+    neighbours=(1e-4, 1e-3),
+)
+DOUBT: Span = (0.05, 0.9)
+SLIGHT: Span = (0.002, 0.05)
+JITTER = 0.2  # of a row's logarithm, from look to look
+FLOOR = 1e-6
+
+
+class Eyes:
+    def __init__(self, seed: int, noise: Noise = NONE) -> None:
+        self._seed, self._noise = seed, noise
+        self._random = np.random.default_rng(seed)
+        self._rows: dict[tuple[int, int], Floats] = {}
+        self._scene: Scene | None = None
+        self._sighting = Sighting(0.0)
+
+    def see(self, scene: Scene, t: float) -> Sighting:
+        if scene is not self._scene and scene != self._scene:
+            self._scene, self._sighting = scene, self._look(scene, self._sighting.look + 1)
+        old = self._sighting
+        return Sighting(t, old.look, old.places, old.bar, old.dice, old.cube, old.obscured)
+
+    def _look(self, scene: Scene, look: int) -> Sighting:
+        if scene.light == 0:
+            return Sighting(0.0, look, dice=())
+        obscured = _under(scene.hands)
+        counts = enumerate((*scene.layout.places, *scene.layout.bar))
+        rows = np.array([self._row(place, count) for place, count in counts])
+        if self._noise != NONE:
+            rows = np.maximum(rows ** np.exp(self._random.normal(0, JITTER / 4, (len(rows), 1))), FLOOR)
+        columns = np.concatenate([obscured[:5].any(axis=0), obscured[5:].any(axis=0)])
+        rows[:24][np.delete(columns, (6, 19))] = 1
+        rows[24:] = 1 if obscured[:, 6].any() else rows[24:]
+        bar = rows[24:, CHECKERS:] / rows[24:, CHECKERS:].max(axis=1, keepdims=True)
+        sighting = Sighting(0.0, look, rows[:24], bar, obscured=obscured)
+        dice = [seen for die in scene.dice if sighting.sees(die.x, die.y) and (seen := self._die(die))]
+        if self._random.random() < self._noise.phantom:
+            x, y, presence = self._random.random(3).tolist()
+            dice.append(SeenDie(x, y, _chances(6, {0: 1.0}, 0.2), _chances(4, {0: 1.0}, 0.2), 0.05 + 0.4 * presence))
+        cube = self._cube(scene.cube) if scene.cube and sighting.sees(scene.cube.x, scene.cube.y) else None
+        return replace(sighting, dice=tuple(dice), cube=cube)
+
+    def _row(self, place: int, count: int) -> Floats:
+        if (place, count) not in self._rows:
+            noise, random = self._noise, Random(f"{self._seed} {place} {count}")
+            near = [n for n in (count - 1, count + 1) if (0 if place >= 24 else -CHECKERS) <= n <= CHECKERS]
+            other = -count if count and place < 24 and random.random() < 0.1 else random.choice(near)
+            wrong, doubted = random.random() < noise.wrong, random.random() < noise.doubted
+            best, second = (other, count) if wrong else (count, other)
+            row = np.where(np.abs(COUNTS - best) == 1, _between(random, noise.neighbours), FLOOR)
+            if wrong or doubted:
+                silent = wrong and random.random() < noise.silent
+                row[second + CHECKERS] = _between(random, SLIGHT if silent else DOUBT)
+            row[best + CHECKERS] = 1.0
+            self._rows[place, count] = row
+        return self._rows[place, count]
+
+    def _die(self, die: DieAt) -> SeenDie | None:
+        return _read_die(self._seed, self._noise, die)
+
+    def _cube(self, cube: CubeAt) -> SeenCube:
+        faces = _chances(len(CUBE_FACES), {CUBE_FACES.index(cube.face): 1.0}, 0.005)
+        return SeenCube(cube.x, cube.y, faces, 0 <= cube.x <= 1)
+
+
+@lru_cache(maxsize=16)
+def _read_die(seed: int, noise: Noise, die: DieAt) -> SeenDie | None:
+    random = Random(f"{seed} {die}")
+    if random.random() < noise.die_missed:
+        return None
+    true, other = die.value - 1, random.choice([face for face in range(6) if face != die.value - 1])
+    faces = {true: 1.0}
+    if random.random() < noise.die_wrong:
+        silent = random.random() < noise.die_silent
+        faces = {other: 1.0, true: _between(random, (0.005, 0.1) if silent else (0.1, 0.9))}
+    elif random.random() < noise.die_doubted:
+        faces[other] = _between(random, (0.01, 0.9))
+    lies = {LIES.index(die.lie): 1.0}
+    if random.random() < noise.lie_doubted:
+        lies[0 if die.lie != "valid" else random.choice((1, 2))] = _between(random, (0.05, 2.0))
+    presence = random.uniform(0.1, 0.5) if random.random() < noise.die_faint else 1.0
+    return SeenDie(die.x, die.y, _chances(6, faces, 2e-4), _chances(4, lies, 0.005), presence)
+
+
+def _chances(count: int, weights: dict[int, float], rest: float) -> tuple[float, ...]:
+    every = [weights.get(n, rest) for n in range(count)]
+    return tuple(weight / sum(every) for weight in every)
+
+
+def _between(random: Random, span: Span) -> float:
+    return math.exp(random.uniform(math.log(span[0]), math.log(span[1])))
+
+
+def _under(hands: tuple[HandAt, ...]) -> Flags:
+    """The cells under each hand, and under its arm back to the player's edge."""
+    rows, columns = GRID
+    obscured = np.zeros(GRID, bool)
+    for hand in hands:
+        row, column = int(hand.y * rows), min(int(hand.x * columns), columns - 1)
+        arm = slice(0, row + 2) if hand.seat == "top" else slice(max(row - 1, 0), rows)
+        obscured[arm, max(column - 1, 0) : column + 2] = True
+    return obscured

@@ -1,0 +1,308 @@
+"""Two simulated players. They play a match on the make-believe table, and tell the truth about it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from companion.record import events as ev
+from companion.record.game import Game, play_event
+from companion.record.match import Match, Record
+from companion.record.seating import HOMES, Seating
+from companion.record.settings import Settings
+from companion.record.sheet import facing, made_up_roll
+from companion.referee.cube import may_beaver, refusal
+from companion.referee.resignations import possible
+from companion.rules import BAR, OFF, START, Move, Play, Position, Roll, legal_plays
+from companion.sighting import Lie
+from companion.sim.choices import good_play, wrong_play
+from companion.sim.habits import INCIDENTS, Habits
+from companion.sim.scene import DieAt
+from companion.sim.stage import Moment, Stage, frames
+
+__all__ = ["DEMO", "Moment", "Players", "frames"]
+
+_VOIDS: dict[str, ev.Void] = {
+    "cock": "tilted",
+    "on_checker": "on_checker",
+    "off_board": "off_board",
+    "out_of_sight": "off_board",
+    "wrong_half": "wrong_half",
+}
+_LIES: dict[str, Lie] = {"cock": "tilted", "on_checker": "on_checker", "play_void": "on_checker"}
+_HIGHEST_CUBE = 16
+
+DEMO: dict[str, Any] = {
+    "seed": 1,
+    "settings": Settings(("Ada", "Ben"), length=2),
+    "script": {3: "cock", 4: "try", 5: "illegal", 7: "double_take", 12: "double_pass"},
+}
+
+
+class Players:
+    """`script` names the incidents of a turn, by its number in the match from 1. `rolls` are the first rolls.
+
+    With a `position`, whose mover is player 0, the match begins there with player 0 on turn.
+    """
+
+    def __init__(
+        self,
+        seed: int,
+        settings: Settings | None = None,
+        habits: Habits | None = None,
+        script: Mapping[int, str | tuple[str, ...]] | None = None,
+        position: Position | None = None,
+        rolls: Iterable[Roll] = (),
+    ) -> None:
+        self.settings, self.habits = settings or Settings(length=1), habits or Habits()
+        self._script = {turn: {what} if isinstance(what, str) else set(what) for turn, what in (script or {}).items()}
+        if unknown := set().union(*self._script.values()) - INCIDENTS.keys():
+            raise ValueError(f"no such incident: {', '.join(sorted(unknown))}")
+        self._random, self._rolls, self._from = Random(seed), iter(rolls), position
+        self._record = Record([ev.MatchStarted(self.settings)])
+        seating = Seating(0, self._random.choice(HOMES))
+        self._stage = Stage(self._random, seating, position or START, self.habits.spare_dice)
+        self._last_dice: tuple[DieAt, ...] = ()
+        self.turns = 0
+
+    @property
+    def match(self) -> Match:
+        return self._record.match
+
+    @property
+    def seating(self) -> Seating:
+        return self._stage.seating
+
+    @property
+    def _game(self) -> Game:
+        return self.match.games[-1]
+
+    def moments(self) -> Iterator[Moment]:
+        stage = self._stage
+        stage.wait(1.5)
+        while not self.match.over:
+            self._say(ev.GameStarted(stage.seating, stage.position, 0 if stage.position != START else None))
+            incidents = self._next_incidents()
+            while self.match.playing:
+                self.turns += 1
+                following = self._next_incidents()
+                self._turn(incidents, early="premature" in following)
+                incidents = following
+                yield from self._played()
+            stage.wait(1.5)
+            if not self.match.over or (self._game.result and self._game.result.how == "resigned"):
+                home = self._random.choice(HOMES) if self.habits.changes_sides else stage.seating.home
+                stage.set_up(Seating(0, home))
+                stage.wait(1.5)
+            yield from self._played()
+
+    def _played(self) -> list[Moment]:
+        moments, self._stage.moments = self._stage.moments, []
+        return moments
+
+    def _say(self, event: ev.Event) -> None:
+        event = replace(event, t=self._stage.t)
+        self._record.add(event)
+        self._stage.truth.append(event)
+
+    def _next_incidents(self) -> set[str]:
+        by_chance = {name for name, rate in self.habits.rates.items() if self._random.random() < rate}
+        return by_chance | self._script.get(self.turns + 1, set())
+
+    def _turn(self, incidents: set[str], early: bool) -> None:
+        """With `early`, the dice stay down until the opponent has thrown."""
+        stage, game = self._stage, self._game
+        stage.covered, stage.dice_unseen = "cover" in incidents, "unseen_dice" in incidents
+        if game.turn is None:
+            player, roll = self._opening(incidents)
+        else:
+            player = game.turn
+            closed_out = facing(game.position, player).closed_out and not self.habits.throws_when_closed_out
+            if closed_out or incidents & {"double_take", "double_pass", "beaver", "bad_double", "resign"}:
+                self._collect(1 - player)
+            self._cube(player, incidents)
+            if self.match.playing and ("resign" in incidents or self._gives_up(player)):
+                self._resign(player)
+            if not self.match.playing:
+                return
+            if closed_out:
+                self._say(ev.Played(player, made_up_roll(facing(game.position, player)), game.position, (), "made_up"))
+                return
+            roll = self._throw(player, incidents)
+        if "resign_after_throw" in incidents:
+            stage.lift(player, player)
+            self._resign(player)
+            return
+        self._play(player, roll, incidents, early and not self.habits.clock)
+        stage.covered = stage.dice_unseen = False
+        if "cover" in incidents:
+            stage.wait(1.5)
+
+    def _roll(self) -> Roll:
+        return next(self._rolls, None) or (self._random.randint(1, 6), self._random.randint(1, 6))
+
+    def _opening(self, incidents: set[str]) -> tuple[int, Roll]:
+        stage = self._stage
+        if "wrong_set_up" in incidents:
+            stage.set_up(stage.seating)
+            del stage.moments[-1]
+            stage.t -= 1.5
+            stage.shift_to(START.moved([Move(6, 5)]), 0)
+            stage.wait(6.0)
+            stage.shift_to(START, 0)
+            stage.wait(1.0)
+        while True:
+            roll = self._roll()
+            for player in (0, 1):
+                stage.dice[player] = (stage.die(roll[player], stage.right_half(player), self._pair(player)),)
+                stage.wait(1.2)
+            if roll[0] != roll[1]:
+                break
+            self._say(ev.OpeningTied())
+            stage.lift(0, 0)
+            stage.lift(1, 1)
+            stage.wait(1.0)
+        player = int(roll[1] > roll[0])
+        stage.dice = {player: stage.dice[0] + stage.dice[1]}
+        if self.settings.opening == "afresh":
+            stage.lift(player, player)
+            stage.wait(1.0)
+            return player, self._throw(player, incidents)
+        self._say(ev.Rolled(player, (max(roll), min(roll))))
+        return player, (max(roll), min(roll))
+
+    def _pair(self, player: int) -> int:
+        return 0 if self.habits.clock else player
+
+    def _throw(self, player: int, incidents: set[str]) -> Roll:
+        stage = self._stage
+        voids = [name for name in _VOIDS if name in incidents]
+        if voids or "rethrow" in incidents:
+            self._land(player, (self._random.randint(1, 6), self._random.randint(1, 6)), (voids or ["rethrow"])[0])
+            self._say(ev.ThrowRejected(player, _VOIDS[voids[0]]) if voids else ev.ThrowWithdrawn(player))
+            stage.wait(2.5)
+            self._collect(1 - player)
+            stage.lift(player, player)
+            stage.wait(1.0)
+        if "same_roll" in incidents and len(self._last_dice) == 2 and not stage.dice:
+            stage.dice[player] = tuple(replace(die, lie="valid", pair=self._pair(player)) for die in self._last_dice)
+        else:
+            self._land(player, self._roll(), "play_void" if "play_void" in incidents else "")
+        self._last_dice = stage.dice[player]
+        low, high = sorted(die.value for die in self._last_dice)
+        if self._last_dice[0].lie == "on_checker" and self.settings.on_checker == "void":
+            self._say(ev.ThrowRejected(player, "on_checker"))
+        self._say(ev.Rolled(player, (high, low)))
+        stage.wait(1.5)
+        self._collect(1 - player)
+        return high, low
+
+    def _land(self, player: int, roll: Roll, how: str) -> None:
+        stage, pair = self._stage, self._pair(player)
+        right = stage.right_half(player) != (how == "wrong_half")
+        stage.dice[player] = (stage.die(roll[0], right, pair, _LIES.get(how, "valid")),)
+        second = stage.die(roll[1], right, pair)
+        if how == "off_board":
+            second = replace(second, x=self._random.choice((0.5, 1.02)), lie="off_board")
+        stage.dice[player] += (second,) * (how != "out_of_sight")
+
+    def _collect(self, thrower: int) -> None:
+        """Lift dice that were left down, if any were."""
+        if thrower in self._stage.dice:
+            self._stage.lift(thrower, thrower)
+            self._stage.wait(0.8)
+
+    def _play(self, player: int, roll: Roll, incidents: set[str], leave_dice: bool) -> None:
+        stage, before = self._stage, self._game.position
+        start = facing(before, player)
+        play = good_play(start, roll, self._random)
+        others = [other for other in legal_plays(start, roll) if other.result != play.result and other.result.pips[0]]
+        self._fidget(player, incidents)
+        if "try" in incidents and others:
+            self._move(player, start, self._random.choice(others), incidents)
+            stage.wait(1.0)
+            stage.shift_to(before, player, 1.0)
+        wrong = wrong_play(start, roll, self._random) if incidents & {"illegal", "illegal_stands"} else None
+        first = wrong or (self._random.choice(others) if "change_mind" in incidents and others else play)
+        self._move(player, start, first, incidents)
+        won = first.result.pips[0] == 0
+        if first is not play or not (leave_dice or (won and self.habits.leaves_last_dice)):
+            stage.lift(player, 1 - player if self.habits.clock else player)
+        if wrong:
+            self._say(ev.IllegalPlay(player, roll, stage.position, "illegal"))
+        if first is not play:
+            stage.wait(2.5)
+            if not (wrong and "illegal_stands" in incidents):
+                stage.shift_to(facing(play.result, player), player, 1.0)
+        self._say(play_event(player, roll, before, stage.position))
+        stage.wait(1.0)
+
+    def _fidget(self, player: int, incidents: set[str]) -> None:
+        stage = self._stage
+        if "think" in incidents:
+            stage.wait(4.0, stage.hand(player, self._random.random(), self._random.uniform(0.3, 0.7)))
+        if "tidy" in incidents:
+            stage.wait(0.8, stage.hand_at(player, 6))
+            stage.wait(0.5)
+        if "push" in incidents and stage.dice.get(player):
+            dice = stage.dice[player]
+            stage.wait(0.5, stage.hand(player, dice[0].x, 0.5))
+            for n, die in enumerate(dice):
+                pushed = replace(stage.die(die.value, die.x < 0.5, die.pair), spin=die.spin)
+                stage.dice[player] = (*stage.dice[player][:n], pushed, *dice[n + 1 :])
+            stage.wait(0.8)
+
+    def _move(self, player: int, start: Position, play: Play, incidents: set[str]) -> None:
+        """One hand for each half of the play, with a clear look between them now and then."""
+        stage, moves = self._stage, play.moves
+        if "slide" in incidents and moves and moves[0].source < BAR and moves[0].source - moves[0].target > 1:
+            source = moves[0].source
+            if not start.other[BAR - source + 1]:
+                stage.shift_to(facing(start.moved([Move(source, source - 1)]), player), player, 0.4)
+                stage.wait(0.5)
+        first = moves[: len(moves) // 2]
+        if (
+            first
+            and "both_hands" not in incidents
+            and all(start.mover[move.source] >= len(first) for move in first[:1])
+        ):
+            stage.shift_to(facing(start.moved(first), player), player)
+            if self._random.random() < 0.3:
+                stage.wait(0.6)
+        if moves:
+            stage.shift_to(facing(play.result, player), player, hands=1 + ("both_hands" in incidents))
+            stage.wait(0.7)
+
+    def _cube(self, player: int, incidents: set[str]) -> None:
+        stage, cube = self._stage, self._game.cube
+        allowed = not refusal(self.settings, self._game, player)
+        if "bad_double" in incidents and not allowed:
+            resting = stage.cube
+            stage.move_cube(player, 2 * cube.value, offered=True)
+            stage.wait(2.0)
+            stage.cube = resting
+            stage.wait(1.5)
+        if not allowed or cube.value >= _HIGHEST_CUBE or not incidents & {"double_take", "double_pass", "beaver"}:
+            return
+        stage.move_cube(player, 2 * cube.value, offered=True)
+        self._say(ev.Doubled(player))
+        stage.wait(2.5)
+        taker = 1 - player
+        if "double_pass" in incidents:
+            stage.move_cube(taker, 64)
+            self._say(ev.Passed(taker))
+        else:
+            beaver = "beaver" in incidents and may_beaver(self.settings)
+            stage.move_cube(taker, (4 if beaver else 2) * cube.value, stage.seating.seat(taker))
+            self._say(ev.Beavered(taker) if beaver else ev.Took(taker))
+        stage.wait(1.5)
+
+    def _gives_up(self, player: int) -> bool:
+        mine, theirs = position = facing(self._game.position, player)
+        hopeless = position.is_race and theirs[OFF] >= mine[OFF] + 6 and position.pips[0] > position.pips[1] + 15
+        return hopeless and self._random.random() < self.habits.resigns_lost_races
+
+    def _resign(self, player: int) -> None:
+        self._collect(1 - player)
+        values = [each.value for each in possible(self._game, False) if each.player == player]
+        self._say(ev.Resigned(player, values[0] if values else 1))

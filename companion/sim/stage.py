@@ -1,0 +1,107 @@
+"""The make-believe table as time passes: what lies on it, and the hands that come and go."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from companion.record.events import Event
+from companion.record.seating import Seat, Seating
+from companion.rules import BAR, OFF, START, Position, shifts
+from companion.sighting import Lie
+from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
+
+SPARE_DICE = (DieAt(3, -0.08, 0.12, "off_board", 10, 1), DieAt(5, -0.08, 0.2, "off_board", 40, 1))
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A scene that lies from `t` for some seconds, and what has truly happened by its start."""
+
+    t: float
+    seconds: float
+    scene: Scene
+    truth: tuple[Event, ...] = ()
+
+
+def frames(moments: Iterable[Moment], fps: float = 8) -> Iterator[tuple[float, Scene]]:
+    count = 0
+    for moment in moments:
+        while count / fps < moment.t + moment.seconds:
+            yield count / fps, moment.scene
+            count += 1
+
+
+class Stage:
+    def __init__(self, random: Random, seating: Seating, position: Position, spare_dice: bool) -> None:
+        self.random, self.seating, self.position = random, seating, position
+        self.dice: dict[int, tuple[DieAt, ...]] = {}  # by thrower
+        self.cube = CubeAt()
+        self.covered = self.dice_unseen = False
+        self.t = 0.0
+        self.moments: list[Moment] = []
+        self.truth: list[Event] = []
+        self._spare = SPARE_DICE * spare_dice
+
+    def wait(self, seconds: float, *hands: HandAt) -> None:
+        thrown = () if self.dice_unseen else tuple(die for dice in self.dice.values() for die in dice)
+        layout = self.seating.layout(self.position)
+        scene = Scene(layout, thrown + self._spare, self.cube, hands, light=0.0 if self.covered else 1.0)
+        self.moments.append(Moment(self.t, seconds, scene, tuple(self.truth)))
+        self.t += seconds
+        self.truth = []
+
+    def hand(self, player: int, x: float, y: float) -> HandAt:
+        return HandAt(x, y, self.seating.seat(player))
+
+    def hand_at(self, player: int, point: int) -> HandAt:
+        if point in (OFF, BAR):
+            return self.hand(player, 0.5 if point == BAR else 0.97, 0.5)
+        row, column = divmod(self.seating.place(player, point), 12)
+        return self.hand(player, column_x(column), 0.8 if row else 0.2)
+
+    def right_half(self, player: int) -> bool:
+        """Whether a player's right hand is on the right of the picture."""
+        return self.seating.seat(player) == "bottom"
+
+    def die(self, value: int, right: bool, pair: int, lie: Lie = "valid") -> DieAt:
+        """A die somewhere in that half, clear of the others."""
+        taken = [die.x for dice in self.dice.values() for die in dice]
+        spots = (self.random.uniform(0.06, 0.41) + 0.53 * right for _ in range(50))
+        x = next((x for x in spots if all(abs(x - other) > 0.065 for other in taken)), 0.03 + 0.94 * right)
+        return DieAt(value, x, self.random.uniform(0.45, 0.55), lie, self.random.uniform(0, 90), pair)
+
+    def shift_to(self, position: Position, player: int, seconds: float = 0.7, hands: int = 1) -> None:
+        """Move checkers under a hand until the board shows this position."""
+        own = [(a, b) for mine, a, b in shifts(self.position, position) if mine == (player == 0)] or [(BAR, BAR)]
+        self.position = position
+        self.wait(seconds, *(self.hand_at(player, point) for point in (own[-1][1], own[0][0])[:hands]))
+
+    def lift(self, thrower: int, by: int) -> None:
+        dice = self.dice.pop(thrower, ())
+        if dice:
+            self.wait(0.5, self.hand(by, min(max(dice[0].x, 0.0), 1.0), 0.5))
+
+    def move_cube(self, player: int, face: int, seat: Seat | None = None, offered: bool = False) -> None:
+        """To the surface as an offer, to a player's side of the tray, or to the middle."""
+        x = (0.25 if self.right_half(player) else 0.75) if offered else CubeAt.x
+        self.cube = CubeAt(face if 2 <= face <= 64 else 64, x, {"top": 0.12, "bottom": 0.88, None: 0.5}[seat])
+        if seat == "top" and self._spare:
+            self.cube = replace(self.cube, y=0.3)
+        self.wait(0.5, self.hand(player, max(x, 0.0), self.cube.y))
+
+    def set_up(self, seating: Seating) -> None:
+        """Sweep the checkers up one side at a time, with a pause half way."""
+        self.dice.clear()
+        self.cube = CubeAt()
+        mine = list(START.mover)
+        theirs = [0 if OFF < point < BAR and mine[BAR - point] else n for point, n in enumerate(self.position.other)]
+        theirs[OFF] += 15 - sum(theirs)
+        self.shift_to(Position(tuple(mine), tuple(theirs)), 0, 1.5, hands=2)
+        self.wait(0.8)
+        self.seating = seating
+        self.shift_to(START, 1, 1.5, hands=2)
+
+
+def column_x(column: int) -> float:
+    """The board is thirteen columns wide, with the bar as the middle one."""
+    return (column + (column > 5) + 0.5) / 13
