@@ -36,6 +36,8 @@ def _path_text(path: list[Move]) -> str:
 
 def parse_moves(text: str) -> tuple[Move, ...]:
     """The moves as written. One may span several dice, as `24/13` does."""
+    if text.count("/") > CHECKERS:
+        raise BadInput(f"{text[:20]!r} goes on for more moves than any play has")
     moves: list[Move] = []
     for word in text.lower().replace(",", " ").split():
         found = _PATH.fullmatch(word)

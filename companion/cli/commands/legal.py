@@ -22,15 +22,13 @@ def legal(
 
     With no arguments, reads one position and roll a line from standard input.
     """
-    from companion.record.files.text import decode
-
     if position is not None:
         _answer(position, roll, as_json)
         return
     if sys.stdin.isatty():
         print("Type a position and a roll, as in 4HPwATDgc/ABMA 31. Ctrl-D ends.", file=sys.stderr)
     for number, line in enumerate(iter(lambda: sys.stdin.buffer.readline(1000), b""), 1):
-        if words := decode(line).split():
+        if words := line.decode("utf-8-sig", "replace").split():
             try:
                 _answer(words[0], " ".join(words[1:]), as_json)
             except BadInput as error:

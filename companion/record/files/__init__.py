@@ -15,6 +15,7 @@ from companion.record.sheet import Sheet
 __all__ = ["MAX_BYTES", "parse_match", "read_match", "write_mat", "write_match", "write_sgf"]
 
 MAX_BYTES = 8_000_000
+_MAX_LINES = 100_000
 _WRITERS = {".mat": write_mat, ".txt": write_mat, ".sgf": write_sgf}
 _SGF = re.compile(r"\(\s{0,9};\s{0,9}[A-Z]{1,2}\s{0,9}\[")
 
@@ -23,6 +24,8 @@ def parse_match(data: bytes) -> Sheet:
     """Read the bytes of a match file. What was amiss but could be passed over is in the sheet's `warnings`."""
     if len(data) > MAX_BYTES:
         raise BadInput(f"it is larger than the limit for a match file, {MAX_BYTES // 10**6} MB")
+    if max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
+        raise BadInput(f"it has more than {_MAX_LINES:,} lines")
     text = decode(data)
     if not text.strip():
         raise BadInput("it is empty")

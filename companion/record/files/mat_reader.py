@@ -20,7 +20,7 @@ _CUBE_ACTIONS = ("double", "take", "drop", "beaver")
 def parse_mat(text: str) -> Sheet:
     file = lay_out(text)
     refuse_too_many(sum(len(game.cells) + 1 for game in file.games))
-    match = MatchReplay(file.length or 0, _options(file))
+    match = MatchReplay(file.length or 0, _options(file), maybe_jacoby=not file.length and "Jacoby" not in file.tags)
     if file.length is None:
         match.warn(file.games[0].line, "no match length is given, so this is taken for a money session")
     for line, cause in file.skipped:

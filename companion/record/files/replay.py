@@ -45,8 +45,8 @@ def refuse_too_many(turns: int) -> None:
 class MatchReplay:
     """Collects games, and holds what the file says of their scores against what they add up to."""
 
-    def __init__(self, length: int, options: Options) -> None:
-        self.length, self.options = length, options
+    def __init__(self, length: int, options: Options, maybe_jacoby: bool = False) -> None:
+        self.length, self.options, self.maybe_jacoby = length, options, maybe_jacoby
         self.games: list[Game] = []
         self.warnings: list[str] = []
         self.score: Score = (0, 0)
@@ -165,6 +165,11 @@ class GameReplay:
     def end(self, line: int, stated: Result | None) -> None:
         """The board and the cube outrank the stated result."""
         result, cube = self._result or stated, self.step.cube.value
+        undoubled_gammon = result and result.how == "played" and result.points > cube and self.step.cube.owner is None
+        if result and stated and undoubled_gammon and self.match.maybe_jacoby and stated[:2] == (result.winner, cube):
+            self.match.warn(line, "a gammon with a centred cube counts single, so the Jacoby rule is assumed")
+            self.match.options = replace(self.match.options, jacoby=True)
+            result = result._replace(points=cube)
         if stated and not self._result:  # some writers cut a resignation down to the points that the match needed
             result = stated._replace(points=ceil(stated.points / cube) * cube)
         if result and stated and result[:2] != stated[:2]:

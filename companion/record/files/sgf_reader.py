@@ -119,7 +119,8 @@ def _move(replay: GameReplay, node: Node, player: int) -> None:
 def _dice(replay: GameReplay, node: Node, following: Node | None) -> list[Node]:
     """Dice alone are a roll that was set and then played, left unplayed, or played illegally to the next board."""
     player, roll = int(node.get("PL").strip().upper() in ("B", "2")), parse_roll(node.get("DI"))
-    if following and ("DI" in following.values or following.get(SIDES[player])[:1].isdigit()):
+    set_again = following and "DI" in following.values and following.get("PL") == node.get("PL")
+    if set_again or (following and following.get(SIDES[player])[:1].isdigit()):
         return []
     if following and "AE" in following.values and not _acts(following):
         replay.turn(node.line, player, roll, facing(_board(following, replay.step.after), player), _mark(node))
@@ -131,6 +132,8 @@ def _dice(replay: GameReplay, node: Node, following: Node | None) -> list[Node]:
 def _board(node: Node, board: Position) -> Position:
     sides = [list(side) for side in board]
     for name, players in zip(_SETUP, ((0, 1), (0,), (1,)), strict=True):
+        if len(node.values.get(name, [])) > BAR:
+            raise BadInput("a position has too many checkers")
         for value in node.values.get(name, []):
             found = re.fullmatch(r"([a-y])(?::([a-y]))?", value.strip())
             if not found:

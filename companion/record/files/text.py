@@ -25,7 +25,8 @@ def decode(data: bytes) -> str:
     elif data[:200].count(0) > len(data[:200]) / 3:
         text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
     else:
-        text = "\n".join(map(_decode_line, data.split(b"\n")))
+        text = "\n".join(map(_decode_line, data.split(b"\n")))  # an edited file may mix two encodings
+    text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)  # colours, in text that was saved from a terminal
     return re.sub(r"\r{1,2}\n|\r", "\n", text).replace("\ufeff", "").rstrip("\0\x1a")
 
 

@@ -45,6 +45,10 @@ def test_files_as_people_save_them(text, encoding, newline):
     assert (sheet, sheet.warnings) == (read(GNUBG), ())
 
 
+def test_text_saved_from_a_terminal():
+    assert read(GNUBG.replace("Wins 1 point", "\x1b[32mWins 1 point\x1b[0m")) == read(GNUBG)
+
+
 def test_a_rating_is_not_part_of_the_name():
     sheet = read(GNUBG.replace("Bob :", "Bob,1850.5 :"))
     assert (sheet.players[1], sheet.tag("Player 2 Elo")) == ("Bob", "1850.5")
@@ -77,6 +81,12 @@ def test_jacoby_is_read_from_its_tag():
     rows = "; Set Pos=-A-----------------o------/0", "1) 21: 1/0"
     assert game_of(*rows, length=0).final_score == (2, 0)
     assert game_of(*rows, length=0, tags='; [Jacoby "On"]').final_score == (1, 0)
+
+
+def test_jacoby_is_assumed_only_where_no_tag_rules_it_out():
+    rows = "; Set Pos=-A-----------------o------/0", "1) 21: 1/0", "Wins 1 point"
+    assert game_of(*rows, length=0).final_score == (1, 0)
+    assert game_of(*rows, length=0, tags='; [Jacoby "Off"]').final_score == (2, 0)
 
 
 def test_a_resignation_is_worth_at_least_the_cube():
@@ -151,8 +161,9 @@ def test_a_second_match_in_the_file_is_not_mixed_in():
         (b" " * (MAX_BYTES + 1), "8 MB"),
         (b"(;GM[6]" + b";W[66]" * 31_000, "30,000 turns"),
         (b"Game 1\n" * 31_000, "30,000 turns"),
+        (b"x\n" * 100_001, "100,000 lines"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_no_match_file_is_refused_by_name(tmp_path, data, cause):
     (tmp_path / "a.mat").write_bytes(data)
