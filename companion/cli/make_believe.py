@@ -1,19 +1,28 @@
 """Eyes on a simulated table: drawn pictures and modelled magnets, read by the real vision and the real decoder."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from typing import Literal
 
 from companion.devices.camera import FakeCamera, Frame
 from companion.devices.sensor_link import FakeLink
+from companion.record import events as ev
+from companion.referee.commands import Command, EnterCube
 from companion.sensors.decoder import Decoder
 from companion.sim.camera import SimCamera
 from companion.sim.magnets import SimSensors
+from companion.sim.players import Moment
 from companion.sim.scene import Scene
 from companion.table.eyes import Eyes
 from companion.table.wiring import open_watcher
 
 Build = Literal["camera", "sensors", "both", "tray"]
+TAPS: dict[type[ev.Event], Command] = {
+    ev.Doubled: EnterCube("double"),
+    ev.Took: EnterCube("take"),
+    ev.Passed: EnterCube("pass"),
+    ev.Beavered: EnterCube("beaver"),
+}
 
 
 def simulated_eyes(
@@ -22,7 +31,7 @@ def simulated_eyes(
     """With "sensors" the camera reads only the dice and the cube; with "tray" it hangs over a dice tray."""
     tray = build == "tray"
     lens = SimCamera(seed, size, plain=True, tray=tray)
-    watcher = open_watcher(None, lens.corners if tray else None, tray)
+    watcher = open_watcher(None, lens.corners, tray)
     link = decoder = None
     if build != "camera":
         scenes, felt = tee(scenes)
@@ -30,3 +39,12 @@ def simulated_eyes(
         link, decoder = FakeLink(board.read(scene, t) for t, scene in felt), Decoder(board.calibrated())
     camera = FakeCamera(Frame(lens.draw(scene), t) for t, scene in scenes)
     return Eyes(camera, watcher, link, decoder, "sensors" if build == "tray" else build)
+
+
+def tapping_the_cube(moments: Iterable[Moment], submit: Callable[[Command], object]) -> Iterator[Moment]:
+    """The same game, by players who tap in their cube actions because no camera sees the cube."""
+    for moment in moments:
+        for event in moment.truth:
+            if tap := TAPS.get(type(event)):
+                submit(tap)
+        yield moment

@@ -28,7 +28,8 @@ from companion.table.eyes import Eyes
 SECONDS, STRETCH_SECONDS = 120.0, 10.0
 MOST_BYTES = 40_000_000
 QUALITY = 85
-CELL = 8  # pixels; a pip of the smallest die still shows in a cell's mean
+FRAMES_A_SECOND, BURST = 3.0, 8.0  # whole frames' worth of encoding; a flickering picture gets no more
+CELL = 8  # pixels; a pip of the smallest die still shows in a cell
 BLOCK = 16  # patches keep to JPEG's own grid, so that their seams do not show
 CHANGE = 10  # grey levels
 
@@ -56,6 +57,7 @@ class Reel:
         self._most_bytes = most_bytes
         self._stretches: deque[Stretch] = deque()
         self._kept: Picture | None = None  # what a replay would show now, in cells
+        self._spent = -np.inf  # the time by which the encoding so far will have been earned
         self._writer: threading.Thread | None = None
 
     @property
@@ -84,8 +86,11 @@ class Reel:
 
     def keep(self, t: float, frame: Picture | None, reading: Reading | None) -> None:
         stretch, patch = self._stretches[-1], None
-        if frame is not None and (change := self._change(frame)):
+        self._spent = max(self._spent, t - BURST / FRAMES_A_SECOND)
+        affordable = self._spent <= t or self._kept is None
+        if frame is not None and affordable and (change := self._change(frame)):
             x, y, part = change
+            self._spent += part.size / frame.size / FRAMES_A_SECOND
             patch = Patch(len(stretch.pictures), x, y, part is frame)
             stretch.pictures.append(jpeg(part, QUALITY))
             stretch.size += len(stretch.pictures[-1])
@@ -94,7 +99,9 @@ class Reel:
 
     def _change(self, frame: Picture) -> tuple[int, int, Picture] | None:
         height, width = frame.shape[:2]
-        cells = np.asarray(cv2.resize(frame, (max(width // CELL, 1), max(height // CELL, 1))), np.uint8)
+        columns, rows = max(width // CELL, 1), max(height // CELL, 1)
+        # Two steps average 16 pixels a cell, which is enough against noise and far cheaper than all 64.
+        cells = np.asarray(cv2.resize(cv2.resize(frame, (2 * columns, 2 * rows)), (columns, rows)), np.uint8)
         if self._kept is None or self._kept.shape != cells.shape:
             self._kept = cells
             return 0, 0, frame

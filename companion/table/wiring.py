@@ -57,7 +57,9 @@ def open_table(
             reel = Reel()
         eyes = Eyes(camera, watcher, link, decoder, rig.checkers)
         panel = partial(open_panel, rig.panel, pin_factory=pin_factory)
-        table = Table(eyes, journal, settings, panel, opened.enter_context(open_voice(rig.voice)), reel=reel)
+        voice = opened.enter_context(open_voice(rig.voice))
+        video = Path(camera.name).name if camera and not camera.live else None
+        table = Table(eyes, journal, settings, panel, voice, reel=reel, video=video)
         opened.pop_all()
     table.profile_name = profile if profile and not _is_file(profile) else rig.camera.profile
     if watcher and not camera:
@@ -88,7 +90,7 @@ def open_watcher(profile: "Profile | None", corners: "Corners | None", tray: boo
     if tray:
         from companion.vision.tray import TrayWatcher
 
-        return TrayWatcher(corners or (profile.corners if profile else None))
+        return TrayWatcher(corners, profile)
     from companion.vision.watcher import Watcher
 
     return Watcher(profile, corners)
@@ -111,7 +113,7 @@ def _open_camera(source: str, settings: CameraSettings) -> Camera | None:
     except BadInput as error:
         if source.lower() != "auto":
             raise
-        log.warning("No camera yet (%s). Until there is one, dice and plays can be entered by hand.", error)
+        log.warning("Playing by hand until a camera is found (%s).", error)
         return None
 
 

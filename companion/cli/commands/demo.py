@@ -53,11 +53,11 @@ def demo(
     from contextlib import ExitStack, closing
     from tempfile import TemporaryDirectory
 
-    from companion.cli.make_believe import simulated_eyes
+    from companion.cli.make_believe import simulated_eyes, tapping_the_cube
     from companion.cli.terminal.board import printable
     from companion.cli.terminal.display import Display
     from companion.cli.terminal.keyboard import Keyboard
-    from companion.cli.terminal.session import log_plainly, serving, stopping
+    from companion.cli.terminal.session import log_plainly, play, serving, stopping
     from companion.record.files import write_mat, write_match
     from companion.record.journal import Journal
     from companion.record.sheets import to_sheet
@@ -71,15 +71,17 @@ def demo(
         display = stack.enter_context(closing(Display(as_json)))
         display.say(f"A simulated game, followed by {SHOWN[build]}.", "bold")
         journal = stack.enter_context(Journal(Path(stack.enter_context(TemporaryDirectory(prefix="companion-demo-")))))
-        players = Players(**DEMO)
-        eyes = simulated_eyes(frames(players.moments()), build.value)
-        table = stack.enter_context(Table(eyes, journal, DEMO["settings"], reel=Reel()))
+        moments = Players(**DEMO).moments()
+        if build == "tray":
+            moments = tapping_the_cube(moments, lambda command: table.submit(command))
+        eyes = simulated_eyes(frames(moments), build.value)
+        table: Table = stack.enter_context(Table(eyes, journal, DEMO["settings"], reel=Reel()))
         stack.enter_context(stopping(table.stop))
         table.subscribe(display)
         page = None if no_page else stack.enter_context(serving(table, display, port, lan, browser and watched))
         if watched:
             Keyboard(table, display).listen()
-        _play(table, float(watched) if speed is None else speed)
+        play(table, float(watched) if speed is None else speed)
         sheet = to_sheet(table.snapshot.match)
         display.write("\n".join(["", "The match file:", "", *map(printable, write_mat(sheet).splitlines())]))
         if output:
@@ -88,20 +90,6 @@ def demo(
         if watched and page and page.viewers and not table.stopped:
             display.say("The page stays up for a review. Close it, or press Ctrl-C.", "bold")
             _linger(table, page)
-
-
-def _play(table: "Table", speed: float) -> None:
-    """The players wait while the table is paused."""
-    then = 0.0
-    while not table.stopped:
-        began = time.monotonic()
-        if table.snapshot.match.paused:
-            table.serve(0.1)
-        elif not table.step():
-            return
-        elif speed > 0:
-            seconds, then = table.eyes.now - then, table.eyes.now
-            time.sleep(min(max(began + seconds / speed - time.monotonic(), 0.0), 1.0))
 
 
 def _linger(table: "Table", page: "PageServer") -> None:

@@ -57,7 +57,7 @@ def run(
 
     from companion.cli.terminal.display import Display
     from companion.cli.terminal.keyboard import Keyboard
-    from companion.cli.terminal.session import log_plainly, serving, stopping
+    from companion.cli.terminal.session import log_plainly, play, serving, stopping
     from companion.devices.rig import load_rig
     from companion.record.journal import Journal
     from companion.record.settings import Settings
@@ -72,17 +72,19 @@ def run(
             running.enter_context(stopping(table.stop))
             running.callback(table.close)  # while Ctrl-C is still held off
             table.subscribe(display)
-            if resume and (listing := journal.open_match()):
-                resumed = table.resume(listing.id)
+            resumed = table.resume() if resume and journal.open_match() else None
             table.step()  # corners that do not fit the picture are refused before anything else is said
-            if resume and listing:
+            if resumed:
                 resumed.result()
             if not no_page:
                 port = rig.page.port if port is None else port
                 running.enter_context(serving(table, display, port, lan or rig.page.lan, browser))
             _greet(table, display)
             Keyboard(table, display, director).listen()
-            table.run()
+            if table.eyes.recorded:
+                play(table, float(sys.stdout.isatty()))
+            else:
+                table.run()
             broke_off = table.eyes.camera.problem if table.eyes.camera and table.eyes.finished else None
         if (id := table.snapshot.match_id) and journal.has(id) and (path := journal.exported(id)):
             display.say(f"Match {id}: {journal.listing(id)}. Its file is {path}")

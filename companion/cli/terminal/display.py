@@ -30,7 +30,6 @@ STYLES = {
     ev.IllegalStood: "bold red",
     ev.Lost: "yellow",
 }
-STATUSES = {"no_board": "Looking for the board.", "cannot_see": "The board cannot be seen."}
 
 
 def clock_time(seconds: float) -> str:
@@ -99,8 +98,10 @@ class Display:
             if fault not in faults:
                 self._line(fault, "bold yellow")
         status = _condition(now)[0]
-        if status != was and (status in STATUSES or (was and not status)):
-            self._line(STATUSES.get(status or "", "Watching."), "yellow" if status else "green")
+        if status != was and status == "no_board":
+            self._line("Looking for the board." if now.camera == "board" else "Set the tray's corners.", "yellow")
+        elif was and not status:
+            self._line("Watching.", "green")
         if now.match_id != match_id and last and last.offered and last.offered.id == now.match_id:
             self._line(f"Match {now.match_id} goes on: {last.offered}.", "bold")
             if self._boards:
@@ -137,5 +138,5 @@ class Display:
 
 def _condition(snapshot: Snapshot) -> tuple[str | None, tuple[str, ...], str | None, int | None]:
     """What is worth a line when it changes. Hands come and go too often for that."""
-    status = None if snapshot.status in ("watching", "hand", "paused", "by_hand") else snapshot.status
+    status = snapshot.status if snapshot.status in ("no_board", "camera_lost", "sensors_lost") else None
     return status, snapshot.faults, snapshot.unsaved, snapshot.match_id

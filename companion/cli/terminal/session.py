@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -49,6 +50,20 @@ def serving(table: Table, display: Display, port: int | None, lan: bool, browser
         if browser and _has_a_screen():
             threading.Thread(target=webbrowser.open, args=(page.url,), name="browser", daemon=True).start()
         yield page
+
+
+def play(table: Table, speed: float) -> None:
+    """Steps through a recording at so many times real speed, or flat out at 0. It waits while the table is paused."""
+    then = 0.0
+    while not table.stopped:
+        began = time.monotonic()
+        if table.snapshot.match.paused:
+            table.serve(0.1)
+        elif not table.step():
+            return
+        elif speed > 0:
+            seconds, then = table.eyes.now - then, table.eyes.now
+            time.sleep(min(max(began + seconds / speed - time.monotonic(), 0.0), 1.0))
 
 
 def _has_a_screen() -> bool:

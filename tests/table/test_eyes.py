@@ -1,0 +1,148 @@
+"""Each way of following a game, through the real vision and the real sensor decoder; and the clips of them."""
+
+import json
+import zipfile
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from companion.cli.make_believe import simulated_eyes
+from companion.devices import cameras
+from companion.devices.camera import FakeCamera, Frame
+from companion.devices.panel import FakePanel
+from companion.devices.rig import Rig
+from companion.devices.sensor_link import FakeLink
+from companion.errors import BadInput
+from companion.record import events as ev
+from companion.referee import commands as cmd
+from companion.sensors.decoder import Decoder
+from companion.sim.camera import SimCamera
+from companion.sim.magnets import SimSensors
+from companion.sim.players import frames
+from companion.table import wiring
+from companion.table.clip import read_clip
+from companion.table.eyes import Eyes
+from companion.table.film import open_film
+from companion.table.reel import Reel
+from companion.table.table import Table
+from tests.table.simulated import SETTINGS, outcome, players, plays, step_until, to_the_end
+
+SHORT = {2: "cock", 3: "illegal", 4: "double_take", 5: "double_pass"}
+
+
+@pytest.mark.parametrize("build", ["sensors", "both", "tray"])
+def test_a_clip_of_each_build_replays_as_it_was_refereed(journal, build):
+    game = players(SHORT)
+    with Table(simulated_eyes(frames(game.moments()), build), journal, SETTINGS, reel=Reel()) as table:
+        step_until(table, lambda: len(plays(table.snapshot.match)) == 1)
+        table.submit(cmd.ChangeSettings(replace(SETTINGS, players=("Cy", "Di"))))
+        step_until(table, lambda: len(plays(table.snapshot.match)) == 3)
+        path = outcome(table, table.save_clip())
+    assert plays(table.snapshot.match) == plays(game.match)[:3]
+    assert {"throw_rejected", "illegal_play"} <= {event.type for event in journal.events(1)}
+    film = open_film(path)
+    with Table(film.eyes, journal, film.clip.settings, video=path.name) as again:
+        film.play(again, lambda seconds: None)
+    assert journal.events(2)[1:] == journal.events(1)[1:] == list(film.clip.said[1:])
+
+
+def test_a_lost_camera_is_reported_and_the_game_goes_on_when_it_is_back(journal):
+    game, lens = players({4: "double_take", 5: "double_pass"}), SimCamera(0, (1280, 720), plain=True)
+    moments = list(game.moments())
+    second = [turn.t for turn in game.match.game.turns][:2]
+    film = (None if second[0] + 1 < t < second[1] + 0.5 else Frame(lens.draw(s), t) for t, s in frames(moments, 10))
+    eyes = Eyes(FakeCamera(film), wiring.open_watcher(None, lens.corners))
+    with Table(eyes, journal, SETTINGS, FakePanel) as table:
+        step_until(table, lambda: table.snapshot.status == "camera_lost")
+        assert (table.snapshot.faults, table.panel.shown[-1]) == (("The simulated camera is unplugged.",), "unsure")
+        to_the_end(table)
+        assert table.snapshot.faults == ()
+    assert [play[3] for play in plays(table.snapshot.match)] == [play[3] for play in plays(game.match)]
+
+
+def test_sensors_alone_follow_the_checkers_of_tapped_rolls(journal):
+    game, board = players({4: "double_take", 5: "double_pass"}), SimSensors(0)
+
+    def tapping(moments):
+        for moment in moments:
+            for event in moment.truth:
+                if isinstance(event, ev.Rolled):
+                    table.submit(cmd.EnterRoll(event.roll, event.player))
+            yield moment
+
+    link = FakeLink(board.read(scene, t) for t, scene in frames(tapping(game.moments()), 15))
+    with Table(Eyes(link=link, decoder=Decoder(board.calibrated())), journal, SETTINGS) as table:
+        step_until(table, lambda: len(plays(table.snapshot.match)) == 2)
+    assert plays(table.snapshot.match)[:2] == plays(game.match)[:2]
+
+
+def test_a_camera_plugged_in_later_is_taken_up(journal, monkeypatch):
+    attached = []
+
+    def open_camera(source, settings):
+        if not attached:
+            raise BadInput("no camera is attached")
+        return attached[0]
+
+    monkeypatch.setattr(cameras, "open_camera", open_camera)
+    monkeypatch.setattr(wiring, "SEARCH_SECONDS", 0.01)
+    with wiring.open_table(Rig(panel={"enabled": False}), journal) as table:
+        assert table.snapshot.status == "by_hand"
+        attached.append(FakeCamera([]))
+        table.serve(30)
+        table.step()
+        assert table.snapshot.camera == "board"
+
+
+def wandering(count):
+    """Frames of a still, detailed scene with a bright square moving across it."""
+    still = np.random.default_rng(0).integers(0, 120, (18, 32, 1), np.uint8).repeat(10, 0).repeat(10, 1).repeat(3, 2)
+    for number in range(count):
+        picture = still.copy()
+        picture[70:100, 8 * number % 280 : 8 * number % 280 + 30] = 255
+        yield Frame(picture, number / 5)
+
+
+def reel_of(film, reel, journal):
+    events = []
+    for frame in film:
+        reel.mark(frame.t, events)
+        reel.keep(frame.t, frame.picture, None)
+        events.append(ev.Noted("a frame went by"))
+    with Table(Eyes(), journal, reel=reel) as table:
+        return outcome(table, table.save_clip())
+
+
+def test_a_clip_holds_the_last_two_minutes_and_the_match_before_them(journal):
+    clip, pictures = read_clip(reel_of(wandering(1000), Reel(), journal))
+    assert 120 <= clip.moments[-1].t - clip.moments[0].t < 131
+    assert len(clip.before) == 1000 - len(clip.moments)
+    for was, now in zip(islice(wandering(1000), len(clip.before), None), clip.frames(pictures), strict=True):
+        assert now.t == was.t
+        assert np.abs(now.picture.astype(int) - was.picture).max() < 60
+
+
+def test_the_reel_keeps_to_its_memory_however_busy_the_picture(journal):
+    reel, chance = Reel(most_bytes=500_000), np.random.default_rng(0)
+    snow = (Frame(chance.integers(0, 255, (90, 160, 3), np.uint8), n / 10) for n in range(300))
+    clip, pictures = read_clip(reel_of(snow, reel, journal))
+    assert 300_000 < sum(map(len, pictures)) < 520_000
+    assert clip.moments[-1].t == 29.9
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"version": 2}, "newer version"), ({"moments": []}, "empty"), ({"over": "sky"}, "over"), (None, "cut short")],
+)
+def test_a_bad_clip_is_bad_input(journal, change, cause):
+    path = reel_of(wandering(3), Reel(), journal)
+    if change is None:
+        path.write_bytes(path.read_bytes()[:-40])
+    else:
+        manifest = json.loads(zipfile.Path(path, "clip.json").read_text())
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("clip.json", json.dumps(manifest | change))
+    with pytest.raises(BadInput, match=cause):
+        open_film(path)
