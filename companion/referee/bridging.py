@@ -33,7 +33,7 @@ def two_turns(
             reply = weigh(evidence, 1 - player, plays[0].after, second)
             cost = plays[0].cost + reply.best.cost
             if reply.kind == "legal" and (best is None or cost < best[0]):
-                best = cost, Verdict("legal", tuple(plays)), reply
+                best = cost, Verdict("legal", plays[0].cost, tuple(plays)), reply
     return best[1:] if best else None
 
 
@@ -63,13 +63,12 @@ def best_revision(
     evidence: Evidence, game: Game, revisions: Iterable[Revision], rolls: RollCosts, plain: Verdict
 ) -> Revision | None:
     """The change to an earlier play that makes this turn fit the evidence far better than `plain` does."""
-    best, least = None, plain.best.cost - 1
+    best, least = None, plain.cost - 1
     for revision in revisions:
         if revision.price < least and (before := _position_after(game, revision)):
             verdict = weigh(evidence, plain.best.player, before, rolls)
-            cost = evidence.cost(before) if verdict.kind == "unmoved" else verdict.best.cost
-            if verdict.kind in ("legal", "unmoved") and cost + revision.price < least:
-                best, least = revision, cost + revision.price
+            if verdict.kind in ("legal", "unmoved") and verdict.cost + revision.price < least:
+                best, least = revision, verdict.cost + revision.price
     return best
 
 

@@ -1,7 +1,6 @@
 """What is said when dice land: whose throw it is, whether it is void, and its roll."""
 
 from companion.record import events as ev
-from companion.record.sheet import facing
 from companion.referee.desk import Desk
 from companion.referee.dice import Dice
 from companion.referee.scribe import Scribe
@@ -19,13 +18,6 @@ class Calls:
         self._decided: int | None = None  # the last game, by its count, whose opening dice were no tie
         self._last_half: dict[bool, int] = {}  # who last threw into the right half, and into the left
 
-    def whose(self) -> int | None:
-        """Who must be the thrower. None where only the checkers can tell."""
-        game = self.desk.game
-        if game.turn is None or game.opening:
-            return None
-        return None if facing(game.position, game.turn).closed_out and not game.roll else game.turn
-
     def announce(self, throw: Throw, player: int | None) -> None:
         desk = self.desk
         if throw.void or (throw.dice and desk.t - throw.landed < AT_REST) or self.reject(throw, player):
@@ -41,6 +33,7 @@ class Calls:
                 self.decided(None)
         throw.announced = True
         if player is not None and (desk.game.turn, desk.game.roll) != (player, roll):
+            self.scribe.give_turn(player)
             desk.say(ev.Rolled(player, roll))
             self._last_half.update(dict.fromkeys(throw.halves, player))
 

@@ -86,10 +86,10 @@ class CubeWatch:
         self._fresh = False
         if not desk.match.playing:
             return
-        players = [player for player in self.turns.gaps.on_turn() if not taken or player != side]
+        players = [player for player in self.desk.on_turn() if not taken or player != side]
         allowed = [player for player in players if not refusal(desk.settings, desk.game, player)]
         if allowed:
-            self.turns.gaps.give_turn(allowed[-1])
+            self.turns.scribe.give_turn(allowed[-1])
             desk.clear("double", "void_throw")
             desk.say(ev.Doubled(allowed[-1]))
             if taken:

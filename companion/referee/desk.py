@@ -7,7 +7,7 @@ from companion.record.game import Game
 from companion.record.match import Match, Record
 from companion.record.seating import Seating
 from companion.record.settings import Settings
-from companion.record.sheet import score_after
+from companion.record.sheet import facing, score_after
 from companion.referee.evidence import Board, Evidence
 from companion.referee.view import Alert
 from companion.rules import START, Position
@@ -56,6 +56,10 @@ class Desk:
         return self.match.games[-1]
 
     @property
+    def seating(self) -> Seating:
+        return (None if self.match.playing else self.ready) or self.match.seating or Seating()
+
+    @property
     def still(self) -> float:
         """For how many seconds the checkers and the hands have been as they are."""
         return self.t - self.board.changed
@@ -74,6 +78,13 @@ class Desk:
     def hush(self) -> None:
         """A person has overruled the board: draw no conclusion from it until a checker moves or dice land."""
         self._hushed, self.alert = self.board.readings(), None
+
+    def on_turn(self) -> list[int]:
+        """Who may be next to move a checker."""
+        game = self.game
+        if game.turn is None or game.opening:
+            return [0, 1]
+        return [game.turn, 1 - game.turn] if facing(game.position, game.turn).closed_out else [game.turn]
 
     def name(self, player: int) -> str:
         return self.settings.players[player]
@@ -117,11 +128,12 @@ class Desk:
         if self.alert and self.alert.kind in kinds:
             self.alert = None
 
-    def know(self, layout: Layout, surely: bool) -> None:
-        """The board holds this layout. Vision learns from it only if it was seen whole and surely."""
+    def know(self, position: Position, surely: bool) -> None:
+        """The board shows this position. Vision learns from it only if it was seen whole and surely."""
+        layout = self.seating.layout(position)
         self.board.anchor(layout)
         self.outcome = replace(self.outcome, confirmed=layout if surely and self.board.clear else None)
 
     def unlearn(self) -> None:
-        self.board.forget()
+        self.board.forget(self.seating.layout(self.game.position if self.match.games else START))
         self.outcome = replace(self.outcome, confirmed=None, unlearn=True)

@@ -39,6 +39,11 @@ class Dice:
                     self.down.remove(throw)
         return new
 
+    def merge(self, throw: Throw, again: Throw) -> None:
+        """What was taken for a new throw is the dice of this one, come back into view."""
+        throw.dice, throw.ended, throw.idle = again.dice, again.ended, False
+        self.down = [throw if each is again else each for each in self.down]
+
     def _match(self, sighting: Sighting, dice: tuple[SeenDie, ...]) -> None:
         unmatched = list(dice)
         for throw in self.down:

@@ -42,7 +42,7 @@ class Entries:
     def _named_roll(self, command: do.EnterRoll) -> None:
         desk, game, player = self.desk, self._game(), command.player
         if desk.sighted and game.turn == 1 - (player or 0) and not game.opening:
-            self.turns.close(even_in_hand=True)
+            self.turns.close()
         if player is None and self.turns.calls.deciding:
             player = opening(*command.roll)
             if player is None:
@@ -68,9 +68,9 @@ class Entries:
         player = named if named is not None else game.turn if game.turn is not None else self.turns.calls.starter
         if player is None:
             raise BadInput("say which player it is")
-        if player not in self.turns.gaps.on_turn():
+        if player not in self.desk.on_turn():
             raise BadInput(f"it is {self.desk.name(1 - player)}'s turn")
-        self.turns.gaps.give_turn(player)
+        self.turns.scribe.give_turn(player)
         return player
 
     def _results(self) -> set[Position]:
@@ -130,7 +130,7 @@ class Entries:
     def _double(self, named: int | None) -> None:
         desk = self.desk
         if desk.sighted and not desk.hushed:
-            self.turns.close(even_in_hand=True)
+            self.turns.close()
         if self._game().roll:
             raise BadInput("a double must come before the throw")
         player = 0 if desk.game.opening else self._player(named)

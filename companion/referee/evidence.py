@@ -6,7 +6,7 @@ of the same scene would repeat the same error.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,6 +33,7 @@ class Evidence:
 
     points: Floats
     bar: Floats
+    _movers: dict[Position, list[int]] = field(default_factory=dict)
 
     def cost(self, position: Position) -> float:
         return float(self.costs([position])[0])
@@ -49,8 +50,13 @@ class Evidence:
         own[:, 1] = np.minimum(own[:, 1], own[:, 0] + STEP)
         return np.asarray(own[_POINTS, np.array(positions)[:, 0, 1:BAR]].sum(axis=1))
 
-    def moved(self, position: Position, player: int) -> bool:
-        """Whether this player's checkers have surely moved since that position. Being hit is no move."""
+    def movers(self, position: Position) -> list[int]:
+        """The players whose checkers have surely moved since that position. Being hit is no move."""
+        if position not in self._movers:
+            self._movers[position] = [player for player in (0, 1) if self._moved(position, player)]
+        return self._movers[position]
+
+    def _moved(self, position: Position, player: int) -> bool:
         own = self._own(player)
         if not position.is_race:
             own[:, 1] = own[:, :2].min(axis=1)
@@ -141,8 +147,9 @@ class Board:
         self._held[seen] = np.array([*layout.places, *layout.bar])[seen] + CHECKERS
         self._evidence.clear()
 
-    def forget(self) -> None:
-        self._then[:] = 0
+    def forget(self, layout: Layout) -> None:
+        """Forget how a place looked if it was then taken to hold anything but this."""
+        self._then[self._held != np.array([*layout.places, *layout.bar]) + CHECKERS] = 0
         self._evidence.clear()
 
     def evidence(self, seating: Seating, stale: bool = False) -> Evidence:

@@ -72,25 +72,23 @@ class Games:
             if throws:
                 self._begin(found[0])
                 throws[0].met, throws[0].found = True, found[1]
-            if not desk.alert or desk.alert.position != found[1]:
-                self.turns.scribe.astray(found[1], START)
+            self.turns.scribe.astray(found[1], START)
         elif desk.settled:
             throws.clear()
 
     def _ready(self, seating: Seating) -> None:
         desk = self.desk
         desk.clear("set_up")
-        if desk.ready != seating and desk.board.in_view:
-            desk.board.forget()
-            desk.know(seating.layout(START), surely=desk.board.evidence(seating).cost(START) < CALL)
-        desk.ready, desk.unwatched = seating, False
+        fresh, desk.ready, desk.unwatched = desk.ready != seating, seating, False
+        if fresh:
+            desk.know(START, surely=desk.board.evidence(seating).cost(START) < CALL)
 
     def _opened(self, seating: Seating | None) -> bool:
         """Whether the board has gone from the starting position to an opening play."""
         if seating is None:
             return False
         evidence = self.desk.board.evidence(seating)
-        plays = (weigh(evidence, player, START, ANY_ROLL) for player in (0, 1) if evidence.moved(START, player))
+        plays = (weigh(evidence, player, START, ANY_ROLL) for player in evidence.movers(START))
         return any(verdict.kind == "legal" for verdict in plays)
 
     def _begin(self, seating: Seating) -> None:

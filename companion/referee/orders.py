@@ -110,7 +110,7 @@ class Orders:
 
     def _end_turn(self, player: int | None) -> None:
         game, throws = self._game(), self.turns.throws
-        if player is not None and player not in self.turns.gaps.on_turn():
+        if player is not None and player not in self.desk.on_turn():
             return
         if not self.desk.sighted:
             self.entries.forced_play()
@@ -185,5 +185,5 @@ class Orders:
         self.turns.scribe.found()
         desk.alert, desk.unwatched = None, False
         desk.unlearn()
-        desk.know(seating.layout(position), surely=False)
+        desk.know(position, surely=False)
         self.turns.restart()

@@ -21,6 +21,7 @@ REVISION_TO_ILLEGAL = 8.0
 class Scribe:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
+        self.last_throw: Throw | None = None  # that of the last play
         self.revisions: deque[Revision] = deque(maxlen=8)
 
     def play(self, verdict: Verdict, throw: Throw | None, on_board: bool = True) -> None:
@@ -37,10 +38,11 @@ class Scribe:
         if verdict.seen and verdict.seen.after != best.after:
             self.revisions.append(Revision(number, verdict.seen.event("inferred"), REVISION_TO_ILLEGAL))
         if on_board:
-            self.desk.know(self.desk.game.seating.layout(best.after), surely=verdict.sure and read)
+            self.desk.know(best.after, surely=verdict.sure and read)
 
     def write(self, play: ev.Played, throw: Throw | None) -> int:
-        desk = self.desk
+        desk, self.last_throw = self.desk, throw
+        self.give_turn(play.player)
         if throw and throw.void:
             desk.say(ev.Noted(f"{desk.name(play.player)} played a throw that was called void. It stands."))
         desk.clear("void_throw", "illegal_play", "board", "set_up")
@@ -58,6 +60,11 @@ class Scribe:
         if not self.desk.alert or self.desk.alert.kind != "lost":
             self.desk.say(ev.Lost(text))
         self.desk.alert = Alert("lost", text)
+
+    def give_turn(self, player: int) -> None:
+        game = self.desk.game
+        if game.turn == 1 - player and facing(game.position, game.turn).closed_out:
+            self.no_throw(game.turn)
 
     def no_throw(self, player: int) -> None:
         """A player who is closed out need not throw."""
@@ -86,6 +93,8 @@ class Scribe:
         self.desk.alert = Alert("void_throw", describe(event, self.desk.match), player)
 
     def astray(self, seen: Position, expected: Position) -> None:
+        if self.desk.alert and self.desk.alert.position == seen:
+            return
         mend = ev.carries(seen, expected)
         text = "The set-up is wrong." if expected == START else "The board differs from the record."
         text += " " + mend_words(mend, self.desk.settings.players)

@@ -40,6 +40,7 @@ class Verdict:
     """`legal` lists the legal plays, likeliest first. `seen` is what the board shows, if that is none of them."""
 
     kind: Kind
+    cost: float  # of the likeliest innocent reading
     legal: tuple[Candidate, ...]
     seen: Candidate | None = None
 
@@ -82,19 +83,26 @@ def _weigh(evidence: Evidence, player: int, before: Position, costs: tuple[tuple
     rolls = dict(costs)
     legal = tuple(candidates(evidence, player, before, rolls))
     best = legal[0]
-    if best.cost < ASK and (best.after == before or best.cost < evidence.cost(before)):
-        return Verdict("legal", legal)
-    read = min(rolls, key=lambda roll: rolls[roll])
-    start = facing(before, player)
+    if best.cost < ASK:
+        return Verdict("legal", best.cost, legal)
+    unmoved = evidence.cost(before)
     position, cost = evidence.as_seen(best.after, _missing(best) if best.cost < FAR else (0, 0))
-    if not is_legal(start, read, start) and (position == before or evidence.cost(before) <= min(best.cost, cost + ASK)):
-        return Verdict("unmoved", legal)
-    if best.cost - cost < ASK or is_legal(start, read, facing(position, player)):
-        return Verdict("legal", legal)
+    if unmoved + ASK < best.cost and not evidence.movers(before):
+        return Verdict("unmoved", unmoved, legal)
+    read = min(rolls, key=lambda roll: rolls[roll])
+    if best.cost - cost < ASK or is_legal(facing(before, player), read, facing(position, player)):
+        return Verdict("legal", best.cost, legal)
+    if position == before:
+        return Verdict("unmoved", unmoved, legal)
     seen = Candidate(cost, player, read, before, position)
-    if _in_disorder(seen, best):
-        return Verdict("disorder", legal, seen)
-    return Verdict("illegal" if best.cost - cost > CALL else "unsure", legal, seen)
+    kind: Kind = "disorder" if _in_disorder(seen, best) else "illegal" if best.cost - cost > CALL else "unsure"
+    return Verdict(kind, best.cost, legal, seen)
+
+
+def plainly_legal(evidence: Evidence, player: int, before: Position, rolls: RollCosts) -> Verdict | None:
+    """A cheap look for a play that needs no weighing against the illegal ones."""
+    legal = tuple(candidates(evidence, player, before, rolls))
+    return Verdict("legal", legal[0].cost, legal) if legal[0].cost < ASK else None
 
 
 def _missing(play: Candidate) -> tuple[float, float]:
@@ -108,11 +116,13 @@ def _missing(play: Candidate) -> tuple[float, float]:
 
 def _in_disorder(seen: Candidate, nearest: Candidate) -> bool:
     """Whether the board looks less like a wrong play than like checkers being swept up, or several turns missed."""
-    moved = shifts(facing(seen.before, seen.player), facing(seen.after, seen.player))
+    before, after = facing(seen.before, seen.player), facing(seen.after, seen.player)
+    moved = shifts(before, after)
     backward = sum(shift.own and shift.target > shift.source for shift in moved)
-    theirs = sum(not shift.own and shift.target != BAR for shift in moved)
+    theirs = sum(max(now - was, 0) for was, now in zip(before.other[:BAR], after.other[:BAR], strict=True))
     returned = any(shift.source == OFF for shift in moved)
-    return returned or backward + theirs > 2 or len(shifts(seen.after, nearest.after)) > MOST_ASTRAY + 1
+    astray = [shift for shift in shifts(after, facing(nearest.after, seen.player)) if shift.own]
+    return returned or backward + theirs > 2 or len(astray) > MOST_ASTRAY
 
 
 def differs(evidence: Evidence, expected: Position) -> Position | None:

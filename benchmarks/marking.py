@@ -1,0 +1,89 @@
+"""Marks a referee's record against what the simulated players truly did. Nobody answers its questions."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from companion.record import events as ev
+from companion.record.settings import Settings
+from companion.referee.referee import Referee
+from companion.sim.habits import CLUB
+from companion.sim.players import Moment, Players
+
+SOON = 8.0  # seconds within which a call belongs to a fault
+Report = Callable[[str, float], None]
+
+
+def club_players(seed: int) -> Players:
+    """A money session; every other pair uses a clock, and every third throws when closed out."""
+    return Players(seed, Settings(), replace(CLUB, clock=seed % 2 == 1, throws_when_closed_out=seed % 3 == 0))
+
+
+def until(players: Players, turns: int, truth: list[ev.Event]) -> Iterator[Moment]:
+    """The moments of about this many turns, ending with a play. What truly happened is added to `truth`."""
+    for moment in players.moments():
+        truth += moment.truth
+        yield moment
+        if players.turns >= turns and not moment.scene.dice[2:] and any(type(e) is ev.Played for e in moment.truth):
+            return
+
+
+def mark(truth: list[ev.Event], referee: Referee, report: Report = lambda what, t: None) -> Counter[str]:
+    count: Counter[str] = Counter()
+
+    def note(what: str, t: float) -> None:
+        count[what] += 1
+        report(what, t)
+
+    said = referee.events
+    questions = [event for event in said if isinstance(event, ev.Question)]
+    for question in questions:
+        resignation = isinstance(question.options[0].event, ev.Resigned)
+        note("questions on resignations" if resignation else "questions", question.t)
+    for kind, name in ((ev.IllegalPlay, "illegal plays"), (ev.ThrowRejected, "void throws")):
+        calls = [event for event in said if isinstance(event, kind)]
+        for fault in (event for event in truth if isinstance(event, kind)):
+            count[name] += 1
+            if call := next((c for c in _near(calls, fault.t) if c.player == fault.player), None):
+                del calls[[id(each) for each in calls].index(id(call))]
+                count[f"{name} called"] += 1
+            elif kind is ev.IllegalPlay and any(_near(questions, fault.t)):
+                count[f"{name} asked about"] += 1
+            else:
+                note(f"{name} missed", fault.t)
+        for call in calls:
+            note(f"false calls of {name}", call.t)
+    for warning in (event for event in said if isinstance(event, ev.Warned)):
+        note("false warnings", warning.t)
+
+    turns = [turn for game in referee.match.games for turn in game.turns]
+    asked = {question.about for question in questions}
+    for event in truth:
+        if isinstance(event, ev.Played):
+            count["plays"] += 1
+            near = [turn for turn in _near(turns, event.t, 30) if turn.kind in ("play", "board")]
+            same = [turn for turn in near if turn.roll and (turn.player, turn.after) == (event.player, event.position)]
+            if any(turn.roll == event.roll or event.mark == "made_up" for turn in same):
+                count["plays right"] += 1
+                continue
+            nearest = min(same or near, key=lambda turn: abs(turn.t - event.t), default=None)
+            flagged = nearest and (nearest.number in asked or nearest.mark or nearest.kind == "board")
+            note(f"{'rolls' if same else 'plays'} wrong, {'marked' if flagged else 'silently'}", event.t)
+        elif isinstance(event, ev.Doubled | ev.Took | ev.Passed | ev.Resigned):
+            count["cube actions and resignations"] += 1
+            if not any((turn.kind, turn.player) == (event.type, event.player) for turn in _near(turns, event.t, 30)):
+                note("cube actions and resignations wrong", event.t)
+    return count
+
+
+def _near(items: Iterable, t: float, within: float = SOON) -> Iterator:
+    return (item for item in items if -min(within, 15) / 2 <= item.t - t <= within)
+
+
+def summary(count: Counter[str]) -> str:
+    per = 10_000 / count["plays"]
+    lines = [f"{name}: {number} ({number * per:.1f} in 10,000 turns)" for name, number in sorted(count.items())]
+    caught = count["illegal plays called"] + count["illegal plays asked about"]
+    lines.append(f"illegal plays called or asked about: {100 * caught / max(count['illegal plays'], 1):.1f}%")
+    lines.append(f"plays right unaided: {100 * count['plays right'] / count['plays']:.2f}%")
+    return "\n".join(lines)

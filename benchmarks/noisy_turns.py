@@ -1,0 +1,48 @@
+"""The referee on simulated club play, seen through the noise that vision shows on real photos.
+
+Run as `python -m benchmarks.noisy_turns [TURNS]`. Nothing is learned from confirmed positions, which is unkind.
+"""
+
+import argparse
+import time
+from collections import Counter
+
+from benchmarks.marking import Report, club_players, mark, summary, until
+from companion.record.events import Event
+from companion.referee.referee import Referee
+from companion.sim.noise import NONE, PHOTOS, Eyes, Noise
+from companion.sim.players import frames
+
+TURNS_A_TABLE = 500
+
+
+def one_table(seed: int, turns: int, noise: Noise, report: Report) -> Counter[str]:
+    players, eyes, truth = club_players(seed), Eyes(seed, noise), list[Event]()
+    referee = Referee(players.settings)
+    for t, scene in frames(until(players, turns, truth), fps=5):
+        referee.see(eyes.see(scene, t))
+    referee.finish(t)
+    return mark(truth, referee, report)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("turns", type=int, nargs="?", default=100_000)
+    parser.add_argument("--seed", type=int, default=1000, help="of the first table")
+    parser.add_argument("--exact", action="store_true", help="with no noise")
+    parser.add_argument("--faults", action="store_true", help="list each fault with its table and time")
+    args = parser.parse_args()
+    count: Counter[str] = Counter()
+    for seed in range(args.seed, args.seed + max(args.turns // TURNS_A_TABLE, 1)):
+        count += one_table(
+            seed,
+            min(args.turns, TURNS_A_TABLE),
+            NONE if args.exact else PHOTOS,
+            lambda what, t, seed=seed: print(f"table {seed} at {t:.1f}: {what}") if args.faults else None,
+        )
+    print(summary(count))
+    print(f"CPU time, with the simulation: {1000 * time.process_time() / count['plays']:.1f} ms a turn")
+
+
+if __name__ == "__main__":
+    main()
