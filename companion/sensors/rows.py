@@ -19,7 +19,7 @@ SLACK = 6.0  # mm that a tidy checker may be out of place
 SPREAD, SCALE = 0.05, 0.06  # how much one checker's strength may be off, and that of all together
 TAILS = 12  # Student's degrees of freedom: real boards have surprises
 ANYTHING = 1e-4  # the density of a reading that nothing explains
-GAP, ASTRAY, EARLY_STACK, FLIPPED, BEYOND = 0.02, 0.02, 0.005, 0.002, 0.1  # how common, beside a tidy row
+GAP, ASTRAY, EARLY_STACK, FLIPPED, BEYOND = 0.02, 0.02, 0.001, 0.002, 0.1  # how common, beside a tidy row
 
 _turn = np.arange(64) + 0.5
 DISC = np.sqrt(_turn / 64) * np.exp(2.39996j * _turn)  # evenly spread over the unit circle
