@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from companion.vision.nets import CLOSE_UP, LEAN_UNIT, NO_DIE, PITCH, STRIDE, Array, Map, brightest, prepared
+from companion.vision.nets import CLOSE_UP, NO_DIE, PITCH, STRIDE, Array, Map, brightest, prepared
 from training.pictures import SHIFT, Sample
 
 Losses = dict[str, Tensor]
@@ -34,10 +34,7 @@ def _crops(rng: Generator, sample: Sample) -> list[tuple[Array, Array, Array]]:
     for axis in (0, 1):
         if rng.random() < 0.5:
             picture, cover = cv2.flip(picture, 1 - axis), cv2.flip(cover, 1 - axis)
-            marks[:, 1 + axis], marks[:, 3 + axis] = (
-                picture.shape[1 - axis] - 1 - marks[:, 1 + axis],
-                -marks[:, 3 + axis],
-            )
+            marks[:, 1 + axis] = picture.shape[1 - axis] - 1 - marks[:, 1 + axis]
     picture = recoloured(rng, picture)
     white, crops = brightest(picture) * np.exp(rng.normal(0, 0.1)), []
     for _ in range(2):
@@ -77,16 +74,15 @@ def boards(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
     crop, within = marks[:, -1].astype(int), (np.minimum(x, y) >= 0) & (np.maximum(x, y) < CELLS)
     keep = within & (marks[:, 0] <= Map.CUBE) & (heat.numpy()[crop, Map.COVER, y % CELLS, x % CELLS] < 0.3)
     said, truth = maps[crop[keep], :, y[keep], x[keep]], torch.from_numpy(marks[keep]).float()
-    sizes = smooth_l1_loss(said[:, Map.SIZE], (truth[:, 5] / PITCH).log(), beta=0.05, reduction="none")
+    sizes = smooth_l1_loss(said[:, Map.SIZE], (truth[:, 3] / PITCH).log(), beta=0.05, reduction="none")
     losses["size"] = (sizes * (1 + 3 * (truth[:, 0] > 0))).mean()
-    losses["lean"] = 0.7 * smooth_l1_loss(said[:, Map.LEAN_X : Map.LEAN_Y + 1], truth[:, 3:5] / LEAN_UNIT, beta=0.1)
 
     said, truth = said[truth[:, 0] == 0], truth[truth[:, 0] == 0]
-    facts = torch.stack([truth[:, 6] >= 2, truth[:, 6] >= 3, truth[:, 7] == 1, truth[:, 7] == 2], dim=1)
-    losses["facts"] = 3 * surprise(said[:, Map.TWO_HIGH : Map.SHADE], facts.float())
+    facts = torch.stack([truth[:, 4] >= 2, truth[:, 4] >= 3, truth[:, 5] == 1, truth[:, 5] == 2], dim=1)
+    losses["facts"] = 2 * surprise(said[:, Map.TWO_HIGH : Map.SHADE], facts.float())
     shades, picture = said[:, Map.SHADE :], truth[:, -1] // 2
     apart, paired = (shades[:, None] - shades).square().sum(dim=2), picture[:, None] == picture
-    losses["shade"] = surprise(3 - apart[paired], (truth[:, 8, None] == truth[:, 8]).float()[paired])
+    losses["shade"] = 2.5 * surprise(3 - apart[paired], (truth[:, 6, None] == truth[:, 6]).float()[paired])
     return losses
 
 

@@ -28,9 +28,8 @@ SHIFT = 4  # close-ups are drawn this much larger, to be cropped at random
 def _mark(
     view: View, kind: int, at: Array, size: float = 1, pile: int = 1, where: int = 0, light: bool = False
 ) -> list[float]:
-    """A row of labels: kind, pixel, lean to the foot, size in pixels, pile, where, colour."""
-    pixel, foot = view.project([at, at * (1, 1, 0)])
-    return [kind, *pixel, *(foot - pixel), size * view.scale_at(at), pile, where, light]
+    """A row of labels: kind, pixel, size in pixels, pile, where, colour."""
+    return [kind, *view.project(at), size * view.scale_at(at), pile, where, light]
 
 
 def _die_marks(view: View, dice: list[Die]) -> list[list[float]]:
@@ -91,10 +90,10 @@ def boards(rng: Generator) -> Iterator[Sample]:
             "marks": np.array(_marks(stage, view), np.float32),
             "cover": cover,
         }
-    if rng.random() < 0.2:
+    if rng.random() < 0.25:
         dice, middle = loose_dice(rng, 50, 6), np.array([6.0, 6, 0])
         eye = random_eye(rng, middle, 50)
-        focal = float(np.linalg.norm(eye - middle)) * rng.uniform(10, 17) / dice[0].look.edge
+        focal = float(np.linalg.norm(eye - middle)) * rng.uniform(10, 18) / dice[0].look.edge
         view = View.looking(eye, middle, focal, rng.uniform(0, 7), BOARD_SIZE)
         picture = photograph(rng, draw_loose(rng, view, board.table, dice).picture, PITCH, 0.9)
         yield {"picture": picture, "marks": np.array(_die_marks(view, dice), np.float32), "cover": 0 * cover}
@@ -107,7 +106,7 @@ def _close_view(rng: Generator, at: Array, edge: float, eye: Array, known: bool)
     slant = (eye - at)[:2] / distance
     believed = slant * np.exp(rng.normal(0, 0.15)) + rng.normal(0, 0.035, 2)
     if not known:  # an upright photo: only a steep view has "up" near the top
-        believed = slant + rng.normal(0, 0.35 if np.hypot(*slant) < 0.45 else 0.17, 2)
+        believed = slant + rng.normal(0, 2 if np.hypot(*slant) < 0.62 else 0.17, 2)
     view = View.looking(
         eye, at + rng.normal(0, 0.05 * edge, 3), focal, np.arctan2(believed[1], believed[0]) - np.pi / 2, (side, side)
     )
@@ -115,7 +114,7 @@ def _close_view(rng: Generator, at: Array, edge: float, eye: Array, known: bool)
 
 
 def _close_up(rng: Generator, picture: Array, die: Die | None, slant: float) -> Sample:
-    picture = photograph(rng, picture, 60, 0.55)
+    picture = photograph(rng, picture, 60, 0.5)
     if rng.random() < 0.06:
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     kind = NO_DIE if die is None else die.face + 6 * die.look.cube
@@ -131,7 +130,7 @@ def dice(rng: Generator) -> Iterator[Sample]:
         for look in (stage.look(rng), stage.look(rng), stage.look(rng), stage.look(rng, cube=True)):
             for _ in range(2 if look.cube else 3):
                 stage.dice.clear()
-                odds = [0.4, 0, 0, 0.6] if look.cube else [0.46, 0.3, 0.14, 0.1]
+                odds = [0.4, 0, 0, 0.6] if look.cube else [0.43, 0.33, 0.16, 0.08]
                 if (die := stage.throw(rng, look, LIES[rng.choice(4, p=odds)])) is None:
                     continue
                 if not look.cube and rng.random() < 0.15:
@@ -151,12 +150,12 @@ def dice(rng: Generator) -> Iterator[Sample]:
                 draw_hand(canvas, rng, at[:2] + rng.normal(0, 0.3, 2), rng.uniform(0, 7))
             yield _close_up(rng, canvas.picture, None, slant)
         for _ in range(3):
-            loose = loose_dice(rng, int(rng.choice([1, 1, 3, 7])), 1)
+            loose = loose_dice(rng, int(rng.choice([1, 1, 1, 3, 4, 8])), 1)
             die, empty = loose[0], rng.random() < 0.12
             at = die.centre + np.array([*m.ring((0, 0), die.look.edge * 0.75 * empty, 1, rng.uniform(0, 7))[0], 0])
             if empty and any(np.linalg.norm(other.centre - at) < 0.55 * die.look.edge for other in loose):
                 continue
-            view, slant = _close_view(rng, at, die.look.edge, random_eye(rng, at, 52), rng.random() < 0.15)
+            view, slant = _close_view(rng, at, die.look.edge, random_eye(rng, at, 52, 0.8), rng.random() < 0.15)
             yield _close_up(
                 rng,
                 draw_loose(rng, view, m.tabletop(rng) if empty else board.table, loose).picture,

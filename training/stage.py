@@ -24,14 +24,14 @@ def random_layout(rng: Generator) -> Layout:
     for sign in (-1, 1):
         left = int(rng.choice([15, 15, 15, 20, rng.integers(15)]))
         while left > 0 and free:
-            count = min(int(rng.choice([1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5, 5, 6, 6, 7, 9])), left)
+            count = min(int(rng.choice([1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 5, 5, 6, 6, 7, 9])), left)
             places[free.pop()], left = sign * count, left - count
     dark, light = rng.choice([0, 0, 0, 0, 1, 1, 2, 3], 2)
     return Layout(tuple(places), (int(dark), int(light)))
 
 
-def random_eye(rng: Generator, middle: Array, most: float = 42) -> Array:
-    lean, turn = np.radians(most) * rng.random() ** 1.5, rng.uniform(0, 2 * np.pi)
+def random_eye(rng: Generator, middle: Array, most: float = 42, rarity: float = 1.5) -> Array:
+    lean, turn = np.radians(most) * rng.random() ** rarity, rng.uniform(0, 2 * np.pi)
     distance = np.exp(rng.uniform(np.log(13), np.log(42)))
     return np.asarray(
         middle + distance * np.array([np.sin(lean) * np.cos(turn), np.sin(lean) * np.sin(turn), np.cos(lean)])
@@ -69,7 +69,7 @@ class Stage:
         if lie == "off_board":
             x = size.width / 2 if kind < 0.4 else rng.choice([0, size.width]) + rng.normal(0, 1.3)
             return np.array([x, rng.uniform(-0.6, size.depth + 0.6)])
-        if checkers and kind < {"valid": 0.4, "tilted": 0.93, "on_checker": 1}[lie]:
+        if checkers and kind < {"valid": 0.55, "tilted": 0.93, "on_checker": 1}[lie]:
             checker = checkers[rng.integers(len(checkers))]
             away = rng.uniform(0, 0.45) if lie == "on_checker" else rng.uniform(0.5, 0.75)
             return np.asarray(m.ring((checker.x, checker.y), away, 1, rng.uniform(0, 7))[0])
@@ -104,12 +104,18 @@ def loose_dice(rng: Generator, count: int, reach: float) -> list[Die]:
     looks = [DieLook(rng) for _ in range(rng.integers(1, 4))]
     edge, dice = looks[0].edge, list[Die]()
     looks = [look for look in looks if abs(look.edge / edge - 1) < 0.25]
+    packed = rng.random() < 0.45
     for n in range(count):
         spot, spin = 6 + rng.uniform(-reach, reach, 2) * (n > 0), rng.uniform(0, 7, 1)
-        if dice and rng.random() < 0.55:
+        if dice and rng.random() < 0.55 + 0.3 * packed:
             neighbour = dice[rng.integers(len(dice))]
             spot = m.ring(neighbour.centre[:2], edge * rng.uniform(1.06, 1.5), 1, rng.uniform(0, 7))[0]
-        if all(np.hypot(*(spot - die.centre[:2])) > 1.05 * edge for die in dice):
+            if packed:  # face to face
+                spin = np.arctan2(neighbour.turn[1:2, 0], neighbour.turn[0:1, 0]) + rng.integers(4) * np.pi / 2
+                step = np.array([[np.cos(spin[0]), np.sin(spin[0])], [-np.sin(spin[0]), np.cos(spin[0])]])
+                spot = neighbour.centre[:2] + edge * np.array([rng.uniform(1.03, 1.12), rng.normal(0, 0.3)]) @ step
+                spin += rng.normal(0, 0.05)
+        if all(np.hypot(*(spot - die.centre[:2])) > 1.02 * edge for die in dice):
             look, turn = looks[rng.integers(len(looks))], turned(spin, np.zeros(1), np.zeros(1))[0]
             dice.append(Die(look, int(rng.integers(6)), np.array([*spot, look.edge / 2]), turn, "valid"))
     return dice

@@ -13,7 +13,6 @@ Array = NDArray[Any]
 
 PITCH = 28  # pixels to a point's width in the squared-up board
 STRIDE = 4  # pixels to a cell of the maps
-LEAN_UNIT = 8.0  # pixels
 CLOSE_UP = 56  # pixels along a close-up of a die
 CLOSE_UP_EDGES = 2.3  # and the same in edges of that die
 UNKNOWN_SLANT = -0.5
@@ -30,13 +29,11 @@ class Map(IntEnum):
     BASE = 4
     COVER = 5  # a hand or a cup
     SIZE = 6  # log of the width in pitches
-    LEAN_X = 7  # from what is seen to the spot beneath it
-    LEAN_Y = 8
-    TWO_HIGH = 9
-    THREE_HIGH = 10
-    ON_BAR = 11
-    OFF = 12
-    SHADE = 13  # from here on: near for checkers of one colour, far for two
+    TWO_HIGH = 7
+    THREE_HIGH = 8
+    ON_BAR = 9
+    OFF = 10
+    SHADE = 11  # from here on: near for checkers of one colour, far for two
 
 
 SHADES = 3
@@ -77,5 +74,5 @@ def maps_of(name: str, picture: Array, white: float | None = None) -> Array:
     return np.asarray(maps[:, : height // STRIDE, : width // STRIDE])
 
 
-def chance(logits: Array) -> Array:
+def chance(logits: Array | float) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))

@@ -49,13 +49,18 @@ class Measures:
         return distance if place < 12 else self.depth - distance
 
     @property
-    def wells(self) -> list[Box]:
-        """The two halves, then the trays."""
-        edge, wall = self.margin, self.margin + self.frame * 0.7
-        spans = [(-edge, 6 + edge), (6 + self.bar - edge, self.width + edge)]
-        spans += [(-wall - self.trays[0], -wall)] * (self.trays[0] > 0)
-        spans += [(self.width + wall, self.width + wall + self.trays[1])] * (self.trays[1] > 0)
+    def halves(self) -> list[Box]:
+        edge = self.margin
+        spans = [(-edge, 6 + edge), (6 + self.bar - edge, self.width + edge)] if self.bar > 0 else [(0, self.width)]
         return [(x0, 0, x1, self.depth) for x0, x1 in spans]
+
+    @property
+    def wells(self) -> list[Box]:
+        """The halves, then the trays."""
+        wall = self.margin + self.frame * 0.7
+        spans = [(-wall - self.trays[0], -wall)] * (self.trays[0] > 0)
+        spans += [(self.width + wall, self.width + wall + self.trays[1])] * (self.trays[1] > 0)
+        return self.halves + [(x0, 0, x1, self.depth) for x0, x1 in spans]
 
     @property
     def case(self) -> Box:
@@ -71,7 +76,7 @@ class Measures:
 
 
 TOURNAMENT = Measures(12.2, 1.1, 5, 0, 0.4, 0.5, (1.25, 1.25))
-TRAY = Measures(7, -3, 0, 0, 0.6, 0.5, (0, 0))  # a bar of negative width runs the halves together
+TRAY = Measures(7, -3, 0, 0, 0.6, 0.5, (0, 0))  # a bar of negative width leaves one well
 
 
 def inside(box: Box, x: Array, y: Array) -> Array:
@@ -155,7 +160,7 @@ class Board:
         size, floor = self.measures, self._floor
         room, kind = (size.depth / 2 - size.length) * GRAIN, rng.random()
         colour = m.any_colour(rng) if rng.random() < 0.6 else self.colours[0] * 0.65
-        for x0, _, x1, _ in size.wells[:2]:
+        for x0, _, x1, _ in size.halves:
             centre = self._pixels(np.array([(x0 + x1) / 2, size.depth / 2]))
             if kind < 0.2:
                 m.rosette(rng, floor, centre, room * rng.uniform(0.8, 1.5), self._inlay)
@@ -175,6 +180,10 @@ class Board:
         for x0, y0, x1, y1 in size.wells[2:]:
             if kind * 10 % 1 < 0.7:
                 m.polygon(floor, self._pixels(m.rectangle(x0, y0, x1, y1)), lining)
+            if rng.random() < 0.3:  # checkers put away on edge
+                colour, start = m.any_colour(rng), rng.choice([0, y1 * 0.7])
+                for y in start + np.arange(rng.integers(15)) * 0.24:
+                    m.polygon(floor, self._pixels(m.rectangle(x0 + 0.08, y, x1 - 0.08, y + 0.2)), colour)
             for y in rng.uniform(0.3, 0.7, rng.integers(3)) * y1:
                 m.polygon(floor, self._pixels(m.rectangle(x0, y, x1, y + 0.3)), self._case_colour)
 
@@ -188,7 +197,13 @@ class Board:
         if rng.random() < 0.75:
             seam = self._pixels(np.array([[middle, -1], [middle, size.depth + 1]]))
             m.stroke(top, seam, self._case_colour * rng.uniform(0, 0.6), rng.uniform(1, 5))
-        if rng.random() < 0.65:
+        if rng.random() < 0.3:  # barrel hinges
+            metal, width = m.any_colour(rng), rng.uniform(4, 12)
+            for y in np.add.outer(np.array([0.2, 0.7]) * size.depth, np.arange(rng.integers(1, 5)) * 0.4).ravel():
+                barrel = self._pixels(np.array([[middle, y], [middle, y + rng.uniform(0.1, 0.3)]]))
+                m.stroke(top, barrel, metal * 0.4, width)
+                m.stroke(top, barrel + rng.normal(0, 1, 2), metal * 1.5, width / 3)
+        if rng.random() < 0.6:
             across, along = rng.uniform(0.08, size.bar / 2), rng.uniform(0.3, 1.1)
             metal, screws, where = m.any_colour(rng), rng.random() < 0.6, rng.uniform(0.1, 0.3)
             for y in (size.depth * where, size.depth * (1 - where)):

@@ -36,13 +36,16 @@ def two_colours(rng: Generator, board: Board) -> list[Array]:
         kind = rng.random()
         if kind < (0.45 if board.wooden else 0.05):
             pair = [m.timber(rng, 0.15, 0.7), m.timber(rng, 0.65, 1)]
+        elif kind > 0.93:
+            pale = m.white(rng)
+            pair = [pale * rng.uniform(0.55, 0.8), pale]
         elif kind < 0.7:
             pair = [(m.black, m.black, m.vivid, m.any_colour)[rng.integers(4)](rng), m.white(rng)]
         else:
             pair = [m.any_colour(rng), m.any_colour(rng)]
         if rng.random() < 0.3:
             pair[rng.integers(2)] = (board.colours[rng.integers(3)] * rng.uniform(0.8, 1.25)).clip(8, 250)
-        if np.linalg.norm(pair[0] - pair[1]) > 75:
+        if np.linalg.norm(pair[0] - pair[1]) > 60:
             return sorted(pair, key=m.lightness)
 
 
@@ -64,9 +67,11 @@ class CheckerSet:
         edge = (1 - rng.uniform(0, 0.45) * ((_R - 0.9) * 10).clip(0, 1))[..., None]
         diffuse, rim = lamp.lit(normals)[..., None] * edge, m.white(rng) * rng.uniform(0.5, 1)
         seed, spread = int(rng.integers(1 << 30)), rng.uniform(0.02, 0.11) if style in ("marbled", "wooden") else 0.02
+        mirror = rng.uniform(0.2, 0.75) if not plain and rng.random() < 0.22 else 0
         self._tops, self._sides = [], []
         for colour in self.colours:
             faces = [self._face(rng, str(style), colour * rng.normal(1, spread), rim, seed) for _ in range(5)]
+            faces = [self._mirroring(rng, face, mirror * n / 4) for n, face in enumerate(faces)]
             self._tops.append([(face * diffuse + gleam * rng.uniform(0.4, 1)).astype(np.float32) for face in faces])
             side = rim if style == "rimmed" and seed % 2 else colour
             self._sides.append((side * (0.15 + 0.72 * lamp.lit(_OUTWARD))[..., None]).astype(np.float32))
@@ -102,6 +107,14 @@ class CheckerSet:
             m.rosette(same, face, centre, radius, inlay)
         turn = cv2.getRotationMatrix2D(tuple(centre), rng.uniform(0, 360), 1)
         return cv2.warpAffine(face, turn, size, borderMode=cv2.BORDER_REFLECT)
+
+    @staticmethod
+    def _mirroring(rng: Generator, face: Array, strength: float) -> Array:
+        """A polished top shows the ceiling, so that only the rim keeps its colour."""
+        if not strength:
+            return face
+        patches = (m.clouds(rng, (SPRITE, SPRITE), 25, 12) * 3 + 3).clip(0, 1) * ((0.82 - _R) * 12).clip(0, 1)
+        return np.asarray(face + (235 - face) * (strength * patches)[..., None])
 
     def outline(self, checker: Checker) -> Array:
         """Twenty points round its foot, then twenty round its top."""
@@ -152,8 +165,14 @@ class Manner:
 
     @classmethod
     def random(cls, rng: Generator) -> "Manner":
-        stacking: tuple[Literal["between", "on_top", "at_base"], ...] = ("between", "between", "on_top", "at_base")
-        return cls(int(rng.choice([5, 5, 5, 6, 6, 7, 4])), stacking[rng.integers(4)], rng.uniform(0.1, 1) ** 2)
+        stacking: tuple[Literal["between", "on_top", "at_base"], ...] = (
+            "between",
+            "between",
+            "between",
+            "on_top",
+            "at_base",
+        )
+        return cls(int(rng.choice([5, 5, 5, 6, 6, 7, 4])), stacking[rng.integers(5)], rng.uniform(0.1, 1) ** 2)
 
 
 def lay_out(layout: Layout, size: Measures, pieces: CheckerSet, manner: Manner, seed: int) -> list[Checker]:
@@ -175,7 +194,7 @@ def lay_out(layout: Layout, size: Measures, pieces: CheckerSet, manner: Manner, 
             if manner.stacking == "between":
                 along, aside = (along[1:] + along[:-1]) / 2, aside[1:]
             reach = 1 if manner.stacking == "at_base" and abs(signed) <= row + 2 else len(along)
-            slips = rng.normal(0, 0.04, (len(along), 2))
+            slips = rng.normal(0, 0.075, (len(along), 2))
             spots += [(aside[n] + slips[n, 0], along[n] + abs(slips[n, 1]), layer) for n in range(reach)]
         low, high = next((x0, x1) for x0, _, x1, _ in size.wells if x0 < size.column(place) < x1)
         for n, (a, d, layer) in enumerate(spots[: abs(signed)]):

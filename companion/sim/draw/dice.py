@@ -14,7 +14,7 @@ FACE = 48  # texture pixels along a face
 _CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]
 PIPS = [[(0, 0)], _CORNERS[:2], [(0, 0), *_CORNERS[:2]], _CORNERS, [(0, 0), *_CORNERS], [(-1, 0), (1, 0), *_CORNERS]]
 _LATTICE = np.array([p for p in np.ndindex(5, 5, 5) if 0 in p or 4 in p], np.float32) / 2 - 1
-_STROKES = {  # on a grid six wide and ten high
+_STROKES: dict[str, list[list[tuple[float, float]]]] = {  # on a grid six wide and ten high
     "1": [[(1.5, 2), (3.5, 0)], [(3.5, 0), (3.5, 10)]],
     "2": [[(0.4, 2.6), (1.2, 0.6), (3.2, 0), (5.3, 1), (5.4, 3.6), (3, 6.6), (0.2, 10)], [(0.2, 10), (6, 10)]],
     "3": [
@@ -45,7 +45,7 @@ _STROKES = {  # on a grid six wide and ten high
 
 def _pip_faces(rng: Generator, plain: bool) -> list[Array]:
     spread = 0.5 if plain else rng.uniform(0.4, 0.58)
-    radius = 0.19 if plain else min(rng.uniform(0.13, 0.28), spread * 0.48)
+    radius = 0.19 if plain else min(rng.uniform(0.115, 0.28), spread * 0.48)
     ace, six, mirror = rng.choice([1, 1, 1, 1.3, 1.8]), rng.uniform(0.88, 1), rng.choice([-1, 1])
     y, x = (np.indices((FACE, FACE), np.float32) + 0.5) * 2 / FACE - 1
     faces = []
@@ -75,6 +75,7 @@ def _numeral(rng: Generator, text: str, style: Array) -> Array:
 def _cube_faces(rng: Generator, plain: bool) -> list[Array]:
     style, tall, squeeze = rng.random(3), rng.uniform(0.32, 0.68), rng.uniform(0.8, 1.15)
     faces, ringed = [], not plain and rng.random() < 0.15
+    inset = not plain and rng.random() < 0.12
     for value in CUBE_FACES:
         face, centre = np.zeros((FACE, FACE, 3), np.uint8), np.full(2, FACE / 2)
         if value == 64 and not plain and rng.random() < 0.15:
@@ -89,6 +90,10 @@ def _cube_faces(rng: Generator, plain: bool) -> list[Array]:
             ]
         if ringed:
             m.stroke(face, m.ring(centre, FACE * 0.46), np.full(3, 255), closed=True)
+        if inset:  # the numeral shows through a disc
+            disc = np.zeros_like(face)
+            m.polygon(disc, m.ring(centre, FACE * 0.46), np.full(3, 255))
+            face = disc - np.minimum(face, disc)
         faces.append(face[..., 0].astype(np.float32) / 255)
     return faces
 

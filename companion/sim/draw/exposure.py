@@ -42,7 +42,7 @@ def photograph(rng: Generator, picture: Array, scale: float, coarsest: float) ->
     if rng.random() < 0.4:
         picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 0.9))
     if rng.random() < 0.3:
-        amount = rng.uniform(0.3, 1.3)
+        amount = rng.uniform(0.3, 1.6)
         picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.3), -amount, 0)
     exposure = rng.uniform(0.22, 0.6) if rng.random() < 0.2 else rng.uniform(0.7, 1.3)
     haze, gamma = rng.uniform(-0.04, 0.06) + 0.15 * rng.random() ** 6, np.exp(rng.normal(0, 0.2))

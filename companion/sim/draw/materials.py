@@ -177,6 +177,6 @@ def tabletop(rng: Generator, bare: bool = False) -> Array:
         colour, step = any_colour(rng), rng.uniform(8, 50)
         for y in np.arange(0, 480, step):
             stroke(top, np.column_stack([np.linspace(0, 480, 9), y + rng.normal(0, 2, 9)]), colour, step / 2.5)
-        top = np.ascontiguousarray(np.rot90(top, rng.integers(2)))
+        top = np.ascontiguousarray(np.rot90(top, int(rng.integers(2))))
     litter(rng, top, int(rng.choice([0, 0, 6, 25, 60])), 60)
     return top

@@ -54,7 +54,7 @@ class Terrain:
         under = self.height(skin[..., 0] + spots[:, :1], skin[..., 1] + spots[:, 1:])
         z, on_floor = (under - skin[..., 2]).max(axis=1), -skin[..., 2].min(axis=1)
         middle = self.height(*spots.T)
-        on_surface = inside(self.size.wells[0], *spots.T) | inside(self.size.wells[1], *spots.T)
+        on_surface = np.any([inside(half, *spots.T) for half in self.size.halves], axis=0)
         level = np.abs(z - on_floor - middle) < 1e-3
         fits = {
             "valid": on_surface & level & (middle == 0),

@@ -1,0 +1,144 @@
+"""`companion read` and `companion dice`: what a single photo shows."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from companion.errors import BadInput
+
+if TYPE_CHECKING:
+    from companion.sighting import Layout
+    from companion.vision.photo import Photo
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a picture.")]
+
+
+class Side(StrEnum):
+    dark = "dark"
+    light = "light"
+
+
+class Quarter(StrEnum):
+    top_left = "top-left"
+    top_right = "top-right"
+    bottom_left = "bottom-left"
+    bottom_right = "bottom-right"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(read)
+    app.command()(dice)
+
+
+def read(
+    image: Annotated[Path, typer.Argument(help="A photo of a board.")],
+    corners: Annotated[str | None, typer.Option(help="x1,y1,...,x4,y4 of the playing surface, clockwise.")] = None,
+    on_roll: Annotated[Side | None, typer.Option(help="Who is on roll. With --home, gives the position's IDs.")] = None,
+    home: Annotated[Quarter | None, typer.Option(help="Where the home board of the side on roll is.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Save the photo with what was seen drawn on it.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Read the checkers, the dice and the cube in a photo."""
+    from companion.vision.corners import parse_corners
+    from companion.vision.overlay import draw_reading
+    from companion.vision.photo import Photo, load_picture, save_picture
+
+    if (on_roll is None) != (home is None):
+        raise BadInput("--on-roll and --home go together: the IDs need both")
+    picture = load_picture(image)
+    photo = Photo.of(picture, None if corners is None else parse_corners(corners))
+    report = describe(photo)
+    if on_roll and home:
+        report |= _ids(photo.layout, report, on_roll, home)
+    if save:
+        save_picture(save, draw_reading(picture, photo.reading, photo.layout, photo.unsure))
+    print(json.dumps(report) if as_json else _in_words(report))
+
+
+def describe(photo: "Photo") -> dict[str, Any]:
+    from companion.sighting import PLACES, place_name
+    from companion.vision.photo import legible, verdict
+
+    layout, cube = photo.layout, photo.reading.cube
+    return {
+        "corners": [[round(x, 1), round(y, 1)] for x, y in photo.reading.geometry.corners],
+        "top": layout.top,
+        "bottom": layout.bottom,
+        "bar": {"dark": layout.bar[0], "light": layout.bar[1]},
+        "unsure": [place_name(place) if place < PLACES else "bar" for place in photo.unsure],
+        "dice": [
+            {"value": legible(die.faces), "centre": block.pixel.round(1).tolist(), "verdict": verdict(die)}
+            for block, die in photo.reading.dice
+            if die.presence > 0.5
+        ],
+        "throw": photo.throw,
+        "cube": cube and {"face": cube.value if legible(cube.faces) else None, "on_surface": cube.on_surface},
+    }
+
+
+def _ids(layout: "Layout", report: dict[str, Any], on_roll: Side, home: Quarter) -> dict[str, str]:
+    """A photo tells neither the score nor who owns the cube, so these are for money with the cube in the middle."""
+    from companion.record.ids import Situation, match_id, xgid
+    from companion.record.seating import Seating
+    from companion.rules import position_id
+
+    ace = dict(zip(Quarter, (0, 11, 12, 23), strict=True))[home]
+    position = (Seating(0, ace) if on_roll == Side.dark else Seating(1, (ace + 12) % 24)).position(layout)
+    values = sorted(die["value"] for die in report["dice"] if die["verdict"] == "valid" and die["value"])
+    situation = Situation(position, roll=(values[1], values[0]) if len(values) == 2 else None)
+    return {"position_id": position_id(position), "match_id": match_id(situation), "xgid": xgid(situation)}
+
+
+def _in_words(report: dict[str, Any]) -> str:
+    lines = []
+    for row in ("top", "bottom"):
+        cells = [
+            f"{f'{abs(count)}L' if count > 0 else f'{-count}D' if count else '.':>4}"
+            + ("?" if f"{row}:{n}" in report["unsure"] else " ")
+            for n, count in enumerate(report[row])
+        ]
+        lines.append(f"{row.capitalize():<7}{''.join(cells[:6])} |{''.join(cells[6:])}".rstrip())
+    bar = report["bar"]
+    lines.append(f"Bar       {bar['dark']} dark, {bar['light']} light{'?' * ('bar' in report['unsure'])}")
+    if report["dice"]:
+        dice = ", ".join(f"{die['value'] or '?'} ({die['verdict']})" for die in report["dice"])
+        lines.append(f"Dice      {dice}".replace("_", " "))
+    if report["throw"]:
+        lines.append(f"Throw     {report['throw']}".replace("_", " "))
+    if report["cube"]:
+        lines.append(f"Cube      {report['cube']['face'] or '?'}")
+    if "xgid" in report:
+        lines += [f"GNU ID    {report['position_id']}:{report['match_id']}", f"XGID      {report['xgid']}"]
+    return "\n".join([*lines, "L is light, D is dark, and ? marks what is not sure."])
+
+
+def dice(
+    images: Annotated[list[Path], typer.Argument(help="Photos of dice with no board.")],
+    die_size: Annotated[float, typer.Option(help="About the length of a die's edge, in pixels.")],
+    save: Annotated[Path | None, typer.Option(help="A folder for the photos with the dice marked.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Read dice that lie in a tray or on a table."""
+    from companion.vision.dice import USUAL_EDGE, loose_dice
+    from companion.vision.overlay import draw_block
+    from companion.vision.photo import legible, load_picture, save_picture
+
+    if not 10 <= die_size <= 5000:
+        raise BadInput(f"--die-size must be from 10 to 5000 pixels, not {die_size:g}")
+    if save and not save.is_dir():
+        raise BadInput(f"--save needs a folder, and {save} is none")
+    for image in images:
+        picture = load_picture(image)
+        blocks = sorted(loose_dice(picture, die_size), key=lambda block: block.pixel[0])
+        found = [{"value": legible(block.look.faces()), "centre": block.pixel.round(1).tolist()} for block in blocks]
+        values = [str(die["value"] or "?") for die in found]
+        if save:
+            for block, value in zip(blocks, values, strict=True):
+                draw_block(picture, block, block.edge / USUAL_EDGE * die_size, value)
+            save_picture(save / f"{image.stem}-dice.jpg", picture)
+        print(
+            json.dumps({"file": str(image), "dice": found}) if as_json else f"{image}: {' '.join(values) or 'no dice'}"
+        )

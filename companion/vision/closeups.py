@@ -1,0 +1,55 @@
+"""Take a close look at something that may be a die, in the full-size frame."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
+
+_GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: three glances err less than one
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    kinds: Array  # chances: a die's six faces, the cube's six, and neither
+    lies: Array  # chances of each of LIES, by looks alone
+    tilt: float  # degrees
+
+    @property
+    def die(self) -> float:
+        return float(self.kinds[:6].sum())
+
+    @property
+    def cube(self) -> float:
+        return float(self.kinds[6:NO_DIE].sum())
+
+    def faces(self, cube: bool = False) -> tuple[float, ...]:
+        faces = self.kinds[6 * cube : 6 * cube + 6]
+        return tuple((faces / faces.sum() * (1 - 6e-5) + 1e-5).tolist())
+
+
+def _crop(frame: Array, centre: Array, edge: float, angle: float) -> Array:
+    step = edge * CLOSE_UP_EDGES / CLOSE_UP
+    fine = int(np.clip(round(step), 1, 4))  # sample finely and shrink, or a large die would alias
+    axes = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * step / fine
+    place = np.column_stack([axes, centre - axes @ np.full(2, (CLOSE_UP * fine - 1) / 2)])
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if step < 1 else cv2.INTER_LINEAR)
+    crop = cv2.warpAffine(frame, place, (CLOSE_UP * fine,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.resize(crop, (CLOSE_UP, CLOSE_UP), interpolation=cv2.INTER_AREA)
+    return prepared(crop, max(int(crop[::3, ::3].max()), 24) * 0.95)
+
+
+def close_up(
+    frame: Array, centre: Array, edge: float, down: Array | None = None, slant: float = UNKNOWN_SLANT
+) -> CloseUp:
+    """`down` points in the picture from a die's top to its foot, and `slant` is the sine of the camera's angle there."""
+    angle = 0.0 if down is None else float(np.arctan2(down[1], down[0]) - np.pi / 2)
+    crops = [_crop(frame, centre, edge * scale, angle + turn) for scale, turn in _GLANCES]
+    said = run("dice", crops, slants=np.full(len(crops), slant, np.float32)).astype(float)
+    return CloseUp(_shares(said[:, : NO_DIE + 1]), _shares(said[:, NO_DIE + 1 : -1]), float(said[:, -1].mean() * 20))
+
+
+def _shares(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True)) + 1e-12
+    return np.asarray((odds / odds.sum(axis=1, keepdims=True)).mean(axis=0))

@@ -1,0 +1,69 @@
+"""From checkers, each more or less sure, to how likely each count is."""
+
+import numpy as np
+
+from companion.sighting import CHECKERS, COUNTS, PLACES, Layout
+from companion.vision.checkers import BAR, Checkers
+from companion.vision.nets import Array, chance
+
+OVERLOOKED = 3e-4  # the likelihood of one checker more or fewer than the net had any thought of
+UNDERNEATH = 0.02  # and of one more under a full row: from overhead, one set squarely on another hardly shows
+NEVER = 1e-9
+DOUBT = 0.12  # a second count with this likelihood makes a place unsure
+
+
+def _count(presence: Array, higher: Array) -> Array:
+    """The chance of each count from 0 to 15."""
+    chances = np.zeros(CHECKERS + 1)
+    chances[0] = 1
+    for there, (two, three) in zip(presence.tolist(), higher.tolist(), strict=True):
+        three = min(two, three)
+        chances = np.convolve(chances, [1 - there, there * (1 - two), there * (two - three), there * three])
+    return np.asarray(chances[: CHECKERS + 1] + NEVER)
+
+
+def _hedged(chances: Array) -> Array:
+    """Along the last axis, scaled to a best of 1, and with room for what the net may have overlooked."""
+    steps = np.abs(np.subtract.outer(*[np.arange(chances.shape[-1])] * 2))
+    hedged = chances @ np.where(steps, OVERLOOKED * 0.05 ** (steps - 1.0), 1)
+    return np.asarray(np.maximum(hedged / hedged.max(axis=-1, keepdims=True), NEVER))
+
+
+def likelihoods(checkers: Checkers) -> tuple[Array, Array]:
+    """`places` and `bar` as a Sighting holds them."""
+    places = np.zeros((PLACES, len(COUNTS)))
+    for place in range(PLACES):
+        here = checkers.places == place
+        presence = checkers.presence[here]
+        counts = _count(presence, checkers.higher[here] * min(presence.sum() / 4, 1) ** 2)
+        for _ in range(3):
+            counts[6:] = np.maximum(counts[6:], counts[5:-1] * UNDERNEATH)
+        light = chance(np.clip(checkers.light[here] @ presence / np.sqrt(max(presence @ presence, 0.01)), -11, 11))
+        places[place] = np.concatenate([counts[:0:-1] * (1 - light), counts[:1], counts[1:] * light])
+    here = checkers.places == BAR
+    light = chance(checkers.light[here])
+    bar = [_count(checkers.presence[here] * share, checkers.higher[here] / 2) for share in (1 - light, light)]
+    return _hedged(places), _hedged(np.array(bar))
+
+
+def best_layout(places: Array, bar: Array) -> tuple[Layout, list[int]]:
+    """The likeliest layout with fifteen a side at most, and the places (BAR among them) that remain in doubt."""
+    rows = np.full((PLACES + 2, len(COUNTS)), NEVER / 10)
+    rows[:PLACES], rows[PLACES, CHECKERS::-1], rows[PLACES + 1, CHECKERS:] = places, bar[0], bar[1]
+    each, best = np.arange(len(rows)), rows.argmax(axis=1)
+    held = [(sign * COUNTS).clip(0) for sign in (-1, 1)]
+    for side in held:
+        while side[best].sum() > CHECKERS:
+            fewer = rows * (side < side[best, None])
+            place = (fewer.max(axis=1) / rows[each, best]).argmax()
+            best[place] = fewer[place].argmax()
+    rivals = rows / rows[each, best, None]
+    rivals[each, best] = 0
+    for side in held:  # with all fifteen in sight, one more here needs one fewer elsewhere
+        giving_way = (rivals * (side < side[best, None])).max(axis=1)
+        elsewhere = np.array([np.delete(giving_way, place).max() for place in each]).clip(0, 1)
+        rivals *= np.where(side - side[best, None] + side[best].sum() > CHECKERS, elsewhere[:, None], 1)
+    doubtful = (rivals.max(axis=1) > DOUBT) | (best != rows.argmax(axis=1))
+    counts = COUNTS[best].tolist()
+    unsure = sorted({min(int(place), BAR) for place in np.flatnonzero(doubtful)})
+    return Layout(tuple(counts[:PLACES]), (max(-counts[PLACES], 0), max(counts[PLACES + 1], 0))), unsure

@@ -1,0 +1,140 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.profile import Profile
+from companion.sim.camera import SimCamera
+from companion.sim.scene import DieAt, HandAt, Scene
+from companion.vision.tray import TrayWatcher
+from companion.vision.watcher import Watcher
+from tests.vision.layouts import MOVED, START
+
+DICE = (DieAt(6, 0.7, 0.5, spin=10), DieAt(2, 0.85, 0.47, spin=50))
+
+
+class Film:
+    def __init__(self, camera, watcher):
+        self.camera, self.watcher, self.t = camera, watcher, 0.0
+
+    def show(self, scene, frames=5, spoil=lambda picture: picture):
+        picture = spoil(self.camera.draw(scene))
+        for _ in range(frames):
+            self.t += 0.125
+            look = self.watcher.see(picture, self.t)
+        return look
+
+
+@pytest.fixture
+def film(camera):
+    film = Film(camera, Watcher(corners=camera.corners))
+    assert film.show(Scene(START)).likeliest() == START
+    film.watcher.confirm(START)
+    return film
+
+
+def doubt(look, place):
+    return np.sort(look.places[place])[-2]
+
+
+def test_a_still_board_is_not_read_again_for_sensor_noise(film):
+    rng, readings = np.random.default_rng(0), film.watcher.readings
+
+    def noisy(picture):
+        return cv2.add(picture, rng.normal(0, 4, picture.shape), dtype=cv2.CV_8U)
+
+    looks = [film.show(Scene(START), 1, noisy) for _ in range(5)]
+    assert film.watcher.readings == readings and len({look.look for look in looks}) == 1 and looks[-1].clear
+
+
+def test_a_change_is_hidden_until_it_has_come_to_rest(film):
+    look = film.show(Scene(MOVED), 1)
+    assert look.hidden[19] and not look.hidden[0] and not look.clear
+    look = film.show(Scene(MOVED), 2)
+    assert look.clear and look.likeliest() == MOVED
+
+
+def test_a_resting_hand_does_not_blind_the_other_side(film):
+    look = film.show(Scene(START, DICE, hands=(HandAt(0.05, 0.45, "top"),)))
+    assert look.hidden[0] and not look.hidden[6] and not look.clear
+    assert sorted(die.value for die in look.dice) == [2, 6]
+
+
+def test_a_hand_that_never_rests_does_not_blind_the_other_side(film):
+    for n in range(8):
+        look = film.show(Scene(START, DICE, hands=(HandAt(0.1 + 0.04 * (n % 2), 0.4, "top"),)), 1)
+    assert sorted(die.value for die in look.dice) == [2, 6]
+
+
+def test_a_place_that_looks_as_it_did_holds_what_was_confirmed_until_that_is_undone(film):
+    film.watcher.confirm(replace(START, places=(*START.places[:4], 4, *START.places[5:])))
+    look = film.show(Scene(START, DICE))
+    assert look.likeliest().places[4] == 4 and doubt(look, 4) < 1e-4
+    film.watcher.unlearn()
+    assert film.show(Scene(START, DICE)).likeliest() == START
+
+
+@pytest.mark.parametrize("knock", [(0.008, 0.004), (0.09, 0.03)])
+def test_a_knocked_camera_is_followed(film, knock):
+    look = film.show(Scene(MOVED, knock=knock), 24)
+    assert look.clear and look.likeliest() == MOVED
+    assert np.abs(np.subtract(film.watcher.corners, film.camera.corners) - np.multiply(knock, 1280)).max() < 5
+
+
+def test_changing_light_is_followed(film):
+    look = film.show(Scene(MOVED, light=0.4))
+    assert look.clear and look.likeliest() == MOVED
+
+
+def test_a_covered_camera_sees_nothing_and_then_recovers(film):
+    look = film.show(Scene(START, light=0), 20)
+    assert look.hidden.all() and not look.clear and "dark" in film.watcher.problems()[0]
+    assert film.show(Scene(MOVED), 20).likeliest() == MOVED
+
+
+def test_a_profile_serves_a_camera_of_another_size(film):
+    profile = Profile.from_json(film.watcher.profile("club").to_json())
+    other = Film(film.camera, Watcher(profile))
+    assert other.show(Scene(MOVED), spoil=lambda picture: cv2.resize(picture, (960, 540))).likeliest() == MOVED
+
+
+def test_the_colours_and_the_evidence_are_the_board_s(film):
+    colours = {name: bytes.fromhex(code[1:]) for name, code in film.watcher.colours().items()}
+    assert max(colours["dark"]) < 90 < 180 < min(colours["light"])
+    assert max(colours["surface"]) == colours["surface"][1]
+    assert 700 < film.watcher.picture().shape[1] < 1000 and len(film.watcher.outline()) == 26
+
+
+def glare(picture):
+    return cv2.add(picture, cv2.blur(cv2.circle(np.zeros_like(picture), (500, 360), 110, (220,) * 3, -1), (40, 40)))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "word"),
+    [
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), "blurred"),
+        (lambda picture: picture // 6, "too dark"),
+        (lambda picture: picture[:620], "cut off at the bottom"),
+        (lambda picture: cv2.resize(picture, (960, 540)), "pixels wide"),
+        (glare, "glares"),
+    ],
+)
+def test_a_fault_of_the_rig_is_named(camera, spoil, word):
+    film = Film(camera, Watcher())
+    film.show(Scene(START), spoil=spoil)
+    assert word in " ".join(film.watcher.problems())
+
+
+def test_a_good_rig_has_no_problems():
+    film = Film(SimCamera(3, plain=True), Watcher())
+    assert film.show(Scene(START)).likeliest() == START and film.watcher.problems() == []
+
+
+@pytest.mark.parametrize(("lie", "x"), [("valid", 0.3), ("tilted", 0.02), ("off_board", 1.12)])
+def test_dice_in_a_tray_are_read_and_judged(lie, x):
+    camera = SimCamera(2, (1280, 720), tray=True)
+    film = Film(camera, TrayWatcher(camera.corners))
+    assert film.show(Scene()).dice == ()
+    first, second = sorted(film.show(Scene(dice=(DieAt(5, x, 0.5, lie), DICE[0])), 8).dice, key=lambda d: abs(d.x - x))
+    assert (first.lie, second.lie, second.value) == (lie, "valid", 6)
