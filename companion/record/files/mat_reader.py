@@ -32,7 +32,8 @@ def parse_mat(text: str) -> Sheet:
         if start:
             replay.set_position(game.line, start, Cube())
         _replay(replay, game, file, last_line)
-        replay.end(game.cells[-1].line if game.cells else game.line, _stated_result(game, following))
+        stated = _stated_result(game, following, replay.step.cube.value)
+        replay.end(game.cells[-1].line if game.cells else game.line, stated)
     players, tags = _players(file)
     return match.sheet(players, {name: value for name, value in tags.items() if name not in RULE_TAGS})
 
@@ -154,8 +155,8 @@ def _set_position(text: str, centred: bool) -> tuple[Position, Cube]:
     return from_xg_board(found[1]), Cube(2 ** abs(cube), None if centred or not cube else int(cube > 0))
 
 
-def _stated_result(game: MatGame, following: MatGame | None) -> Result | None:
-    """What the result cell says; or, with none, what the next score line shows."""
+def _stated_result(game: MatGame, following: MatGame | None, cube: int) -> Result | None:
+    """What the result cell says; or, with none, what the next score line shows, if this game can be worth that."""
     gained = None
     if game.score and following and following.score:
         left, right = (now - then for now, then in zip(following.score, game.score, strict=True))
@@ -167,4 +168,4 @@ def _stated_result(game: MatGame, following: MatGame | None) -> Result | None:
                 if gained and gained.points == int(points[0]):
                     return gained
                 return Result(cell.player ^ (kind == "lose"), int(points[0]), "resigned")
-    return gained
+    return gained if gained and gained.points in (cube, 2 * cube, 3 * cube) else None

@@ -97,6 +97,11 @@ def test_a_missing_result_is_taken_from_the_next_score_line():
     assert read(GNUBG.replace("Wins 2 points", "")) == read(GNUBG)
 
 
+def test_a_score_line_that_the_cube_cannot_explain_is_no_result():
+    sheet = read(GNUBG.replace("Wins 2 points", "").replace("Bob : 2", "Bob : 1"))
+    assert (sheet.games[0].result, sheet.final_score) == (None, (0, 2))
+
+
 def test_the_score_line_carries_over_a_missing_game():
     sheet = read(GNUBG.replace("Zoë : 0                        Bob : 2", "Zoë : 1    Bob : 2"))
     assert (sheet.final_score, len(sheet.warnings)) == ((1, 3), 1)
