@@ -65,7 +65,7 @@ class Calls:
         if player is None:
             by_seat = desk.game.seating.at("bottom" if right else "top")
             player = by_seat if desk.game.opening else self._last_half.get(right, by_seat)
-        elif reason is None and not deciding and self._wrong_half(throw, player):
+        elif reason is None and not (deciding or throw.announced) and self._wrong_half(throw, player):
             reason = "wrong_half"
         if reason is None and deciding and self._by_halves and len(throw.halves) == 1:
             reason = "wrong_half"

@@ -65,7 +65,7 @@ class Dice:
             return None
         if len(fresh) == 1 and t - fresh[0].since < PARTNER:
             return None
-        on_bar = [die for die in recent if 0.4 < die.last.x < 0.6 and 0 < die.last.y < 1]
+        on_bar = [die for die in recent if die.last.presence > 0.5 and 0.4 < die.last.x < 0.6 and 0 < die.last.y < 1]
         if not (fresh or on_bar) or any(self._pushed(throw, fresh + on_bar) for throw in reversed(self.down)):
             return None
         if not fresh:

@@ -20,7 +20,7 @@ STALE = 3.0  # the most that a reading is worth once a hand has been over its pl
 ALIKE = 1.0  # two readings of a place look the same if their costs differ by less
 KNOWN_ERROR = 2.0  # the cost of a count that this place has been wrongly read as, while it looks the same
 STEP = 1.0  # the price of each checker by which a place differs from what was expected
-MISSING = 6.0  # and of each checker that has left the board, or come back, for no reason
+MISSING = 4.0  # and of each checker that has left the board, or come back, for no reason
 
 _POINTS = np.arange(PLACES)
 _TOTALS = np.arange(CHECKERS + 1)

@@ -128,14 +128,14 @@ class Games:
             if (found[1] == START and (plays > 1 or seating != game.seating)) or (thrown and far):
                 self._end()
                 return
-        if cost > 2 * FAR and not desk.unwatched and all(throw.met for throw in self.turns.throws):
-            if (
-                self._swept is None
-                and len(ev.carries(differs(evidence, game.position) or game.position, game.position)) > SWEPT
-            ):
-                self._swept = desk.t
-            if self._swept is not None and desk.t - self._swept >= patience:
-                self._end()
+        seen = evidence.as_seen(game.position, (0, 0), step=0.1)[0]
+        swept = len(ev.carries(seen, game.position)) > SWEPT or seen.pips == (0, 0)
+        if not swept or desk.unwatched or any(throw.found or not throw.met for throw in self.turns.throws):
+            self._swept = None
+        elif self._swept is None:
+            self._swept = desk.t
+        if self._swept is not None and desk.t - self._swept >= patience:
+            self._end()
 
     def _end(self) -> None:
         """The checkers have been swept up."""
@@ -160,7 +160,8 @@ class Games:
             and not game.roll
             and last.number not in desk.by_hand
         ):
-            desk.say(ev.Corrected(last.number, ev.Passed(last.player)))  # the cube was only put away on that side
+            desk.say(ev.Corrected(last.number, ev.Passed(last.player)))
+            desk.say(ev.Noted("The checkers were swept up straight after the double, so it is taken as passed."))
         elif game.opening:
             desk.say(ev.Seated(self.likeliest_seating()[0]))
         elif not game.result:

@@ -17,7 +17,7 @@ from companion.referee.games import Games
 from companion.referee.orders import Orders
 from companion.referee.turns import Turns
 from companion.referee.view import Sight, View, view_of
-from companion.referee.weighing import differs
+from companion.referee.weighing import CALL, differs
 from companion.sighting import Sighting
 
 __all__ = ["Outcome", "Referee"]
@@ -73,7 +73,7 @@ class Referee:
             self._cube.see(sighting)
         desk.sighted, self._games.diceless = True, sighting.dice is None
         # Everything that waits is timed from a change, so a scene that has long been still needs few second looks.
-        self._wake = desk.t + min(max(0.09, (desk.t - self._looked) / 4), 1.0)
+        self._wake = desk.t + min(max(0.09, (desk.t - self._looked) / 4), 0.5)
         throw = self._dice.see(sighting)
         if desk.match.paused:
             self._cube.forget()
@@ -155,5 +155,10 @@ class Referee:
         if seating != game.seating and cost < desk.evidence().cost(game.position) / 4:
             desk.say(ev.Seated(seating))  # the camera or the board has been turned
             desk.unwatched = False
-        elif not throws and not self._dice.landing and not self._games.set_up() and (seen := gaps.catch_up(None)):
+        elif (
+            not throws
+            and not self._dice.landing
+            and self._games.likeliest_seating()[1] > CALL
+            and (seen := gaps.catch_up(None))
+        ):
             gaps.point_out(seen)

@@ -38,7 +38,7 @@ class Scribe:
         if verdict.seen and verdict.seen.after != best.after:
             self.revisions.append(Revision(number, verdict.seen.event("inferred"), REVISION_TO_ILLEGAL))
         if on_board:
-            self.desk.know(best.after, surely=verdict.sure and read)
+            self.desk.know(best.after, surely=verdict.sure and read and verdict.cost < 2 * SURE)
 
     def write(self, play: ev.Played, throw: Throw | None) -> int:
         desk, self.last_throw = self.desk, throw

@@ -101,7 +101,12 @@ class Turns:
 
     def _between_turns(self, moved: list[int]) -> bool:
         desk, position = self.desk, self.desk.game.position
-        if not desk.settled or desk.evidence().cost(position) < ILL_FIT:
+        if not desk.settled:
+            return False
+        if desk.evidence().cost(position) < ILL_FIT:
+            if desk.board.in_view:
+                desk.clear("board")
+                self.scribe.found()
             return False
         if self.gaps.amend() or self._reopen():
             return True
@@ -167,6 +172,11 @@ class Turns:
             return following.ended and not (lost_turn and not following.void) and self._done(following)
         # The opponent is already moving. If this play was never seen alone, the two must be told apart afterwards.
         alone = self._alone.get(player, now)
+        if moved == [1 - player] and not plainly_legal(now, 1 - player, position, following.costs()):
+            if not following.ended:
+                return False
+            if tell([self.gaps.skipped(now, throw)], FAR):  # the first throw was the opponent's all along
+                return self._done(throw)
         if not throw.called and not weigh(alone, player, position, throw.costs()).sure:
             if throw.unwatched and tell([self.gaps.two(now, player, throw, None)], FAR):
                 return self._done(throw) and (not following.ended or self._done(following))

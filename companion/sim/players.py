@@ -120,9 +120,10 @@ class Players:
             closed_out = facing(game.position, player).closed_out and not self.habits.throws_when_closed_out
             if closed_out or incidents & {"double_take", "double_pass", "beaver", "bad_double", "resign"}:
                 self._collect(1 - player)
-            self._cube(player, incidents)
-            if self.match.playing and ("resign" in incidents or self._gives_up(player)):
+            if "resign" in incidents or self._gives_up(player):
                 self._resign(player)
+            else:
+                self._cube(player, incidents)
             if not self.match.playing:
                 return
             if closed_out:
@@ -144,9 +145,6 @@ class Players:
     def _opening(self, incidents: set[str]) -> tuple[int, Roll]:
         stage = self._stage
         if "wrong_set_up" in incidents:
-            stage.set_up(stage.seating)
-            del stage.moments[-1]
-            stage.t -= 1.5
             stage.shift_to(START.moved([Move(6, 5)]), 0)
             stage.wait(6.0)
             stage.shift_to(START, 0)
