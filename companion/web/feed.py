@@ -96,8 +96,9 @@ class Feed:
                 if not unsent and self._clock() >= spoke + PING_SECONDS:
                     unsent = _message("ping", {})
                 if unsent:
+                    spoke = self._clock()
                     yield unsent
-                    unsent, spoke = b"", self._clock()
+                    unsent = b""
                 if closed:
                     return
                 with contextlib.suppress(TimeoutError):

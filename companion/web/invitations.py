@@ -12,7 +12,7 @@ import segno
 
 from companion.web.access import Keys, Role
 
-DEFAULT_PORT = 8000
+DEFAULT_PORT = 8080
 PURPOSE = {
     Role.watcher: "Follow the game",
     Role.player: "Set up, play and correct",

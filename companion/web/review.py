@@ -41,9 +41,9 @@ def _turn(turn: Turn, pictured: Collection[int], hushed: bool) -> Json:
     return state.turn(turn, hushed) | {
         "before": turn.before,
         "after": turn.after,
-        "cube": to_json(turn.cube),
+        "cube": turn.cube._asdict(),
         "moves": state.moves(turn),
-        "pictures": [number for number in (turn.number, turn.thrown) if number in pictured],
+        "pictures": [number for number in (turn.thrown, turn.number) if number in pictured],
     }
 
 
@@ -60,7 +60,7 @@ def _call(call: Call, game: Game, match: Match, pictured: Collection[int]) -> Js
         "text": describe(event, match),
         "before": before,
         "after": illegal.position if illegal else before,
-        "cube": to_json(last.cube if last else Cube()),
+        "cube": (last.cube if last else Cube())._asdict(),
         "moves": [],
         "mend": [state.carry(one) for one in illegal.mend] if illegal else [],
         "pictures": [number] if number in pictured else [],

@@ -33,7 +33,7 @@ def make_site(table: Table, port: int, lan: bool) -> Site:
 
 
 class PageServer:
-    """Listens on loopback, or with `lan` on every interface. With no port it takes the first free one from 8000."""
+    """Listens on loopback, or with `lan` on every interface. With no port it takes the first free one from 8080."""
 
     def __init__(self, table: Table, port: int | None = None, lan: bool = False) -> None:
         self._socket = _listen("0.0.0.0" if lan else "127.0.0.1", port)
@@ -48,13 +48,13 @@ class PageServer:
                 ws="none",
                 lifespan="off",
                 log_config=None,
-                log_level="critical",
+                log_level="error",
                 access_log=False,  # an address may hold a secret
                 proxy_headers=False,
                 server_header=False,
                 limit_concurrency=MAX_CONNECTIONS,
                 h11_max_incomplete_event_size=16 * 1024,
-                timeout_graceful_shutdown=1,
+                timeout_graceful_shutdown=2,
             )
         )
         self._unsubscribe = table.subscribe(self._hear)
@@ -78,7 +78,7 @@ class PageServer:
         self._unsubscribe()
         self._site.analyst.cancel()
         with contextlib.suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._site.feed.close)
+            self._loop.call_soon_threadsafe(self._send_viewers_home)
         self._server.should_exit = True
         self._thread.join(3)
 
@@ -92,6 +92,14 @@ class PageServer:
         """All that the table's thread ever does for the page."""
         with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._site.feed.publish, snapshot, events)
+
+    def _send_viewers_home(self) -> None:
+        def cut_off_the_deaf() -> None:
+            for connection in list(self._server.server_state.connections):
+                connection.transport.abort()
+
+        self._site.feed.close()
+        self._loop.call_later(0.4, cut_off_the_deaf)
 
     def _serve(self) -> None:
         with self._socket, asyncio.Runner(loop_factory=lambda: self._loop) as runner:

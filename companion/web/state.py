@@ -54,7 +54,7 @@ def state(snapshot: Snapshot, role: Role) -> Json:
         "pips": view.position.pips if settings.aids else None,
         "turn": view.turn,
         "roll": view.roll,
-        "cube": to_json(view.cube),
+        "cube": view.cube._asdict(),
         "offer": view.offer,
         "alert": _alert(view.alert) if view.alert and not hushed else None,
         "questions": questions(match, hushed) if plays else [],
@@ -104,7 +104,7 @@ def seating(seats: Seating) -> Json:
 
 def questions(match: Match, hushed: bool) -> list[Json]:
     return [
-        {"number": number, "text": asked.text, "options": [option.label for option in asked.options]}
+        {"number": number, "about": asked.about, "text": asked.text, "options": [o.label for o in asked.options]}
         for number, asked in match.questions
         if not (hushed and is_alert(asked))
     ]
@@ -113,7 +113,8 @@ def questions(match: Match, hushed: bool) -> list[Json]:
 def event(number: int, happened: Event, match: Match, hushed: bool) -> Json | None:
     if hushed and is_alert(happened := _without_verdict(happened)):
         return None
-    return {"number": number, **event_to_json(happened), "text": describe(happened, match)}
+    told = event_to_json(happened) | {"number": number, "text": describe(happened, match)}
+    return told | {"corrects": happened.number} if isinstance(happened, Corrected) else told
 
 
 def _without_verdict(happened: Event) -> Event:

@@ -21,9 +21,9 @@ def page(
     from companion.devices.rig import load_rig
     from companion.record.folders import data_folder
     from companion.web.access import KEYS_FILE, Keys
-    from companion.web.invitations import welcome
+    from companion.web.invitations import DEFAULT_PORT, welcome
 
-    port = port or load_rig(settings).page.port
+    port = port or load_rig(settings).page.port or DEFAULT_PORT
     keys = Keys(data_folder() / KEYS_FILE)
     if renew:
         keys.renew()

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from companion.table.snapshot import Inspection
 from companion.web.access import Role
-from companion.web.site import Here, attachment, jpeg, needs, outcome
-from companion.web.state import Json
+from companion.web.site import Here, Player, attachment, jpeg, needs, outcome
+from companion.web.state import Json, is_hushed
 
 router = APIRouter(prefix="/api/camera", dependencies=[needs(Role.player)])
 
@@ -55,6 +55,8 @@ async def save_profile(site: Here) -> Json:
 
 
 @router.post("/clip")
-async def save_clip(site: Here) -> Response:
+async def save_clip(site: Here, role: Player) -> Response:
+    if is_hushed(site.table.snapshot.match, role):  # a clip holds the alerts too
+        raise HTTPException(403, "In silent mode only the director may do that.")
     path = await outcome(site.table.save_clip())
     return FileResponse(path, media_type="application/zip", headers=attachment(path.name))

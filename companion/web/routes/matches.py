@@ -13,10 +13,10 @@ from companion.record.codec import to_json
 from companion.record.files import write_mat, write_sgf
 from companion.record.journal import Listing
 from companion.record.match import fold
-from companion.referee.commands import Answer, Correct, command_from_json
+from companion.referee.commands import Answer, Correct
 from companion.web import review, state
 from companion.web.access import Role
-from companion.web.routes.table import PLAYERS, in_silence
+from companion.web.routes.table import PLAYERS, in_silence, read_command
 from companion.web.site import Anyone, Here, Player, Site, attachment, jpeg, needs, outcome
 from companion.web.state import Json
 
@@ -103,7 +103,7 @@ def download_evening(site: Here, role: Anyone, evening: date, form: Form = "mat"
 
 @router.post("/matches/{match}/commands")
 async def correct(site: Here, role: Player, found: Found, body: Annotated[Json, Body()]) -> Json:
-    command = command_from_json(body)
+    command = read_command(body)
     if not isinstance(command, Correct | Answer):
         raise BadInput("A match under review takes only a correction or an answer.")
     if await asyncio.to_thread(_hushed, site, found, role):

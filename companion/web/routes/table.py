@@ -1,5 +1,6 @@
 """Following the table and commanding it."""
 
+import json
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from fastapi import APIRouter, Body, Header, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from companion.errors import BadInput
 from companion.record.codec import to_json
 from companion.referee.commands import (
     Answer,
@@ -57,7 +59,7 @@ async def stream(
 
 @router.post("/commands")
 async def obey(site: Here, role: Player, body: Annotated[Json, Body()]) -> Json:
-    table, command = site.table, command_from_json(body)
+    table, command = site.table, read_command(body)
     if state.is_hushed(table.snapshot.match, role):
         command = in_silence(command)
     if isinstance(command, StartMatch):
@@ -67,6 +69,15 @@ async def obey(site: Here, role: Player, body: Annotated[Json, Body()]) -> Json:
     else:
         await outcome(table.submit(command))
     return state.state(table.snapshot, role)
+
+
+def read_command(body: Json) -> Command:
+    command = command_from_json(body)
+    try:
+        json.dumps(body, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise BadInput("the command holds half a character") from None
+    return command
 
 
 def in_silence(command: Command) -> Command:

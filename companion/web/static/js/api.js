@@ -1,25 +1,38 @@
 // Talking to the table. `?as=` on the page's address lowers its role for every request.
 
 const role = new URLSearchParams(location.search).get("as");
+const PATIENCE_MS = 90000;
 const SILENCE_MS = 12000; // the server speaks every five seconds
 
-export function address(path, query = {}) {
-  const search = String(new URLSearchParams({ ...(role && { as: role }), ...query }));
-  return `/api/${path}${search && `?${search}`}`;
+export function address(path) {
+  const url = new URL(`/api/${path}`, location.href);
+  if (role && !url.searchParams.has("as")) url.searchParams.set("as", role);
+  return url.href;
 }
 
-export async function request(method, path, body) {
-  let response;
-  try {
-    response = await fetch(address(path), { method, headers: body && { "content-type": "application/json" }, body: JSON.stringify(body) });
-  } catch {
+const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
+async function ask(method, path, body) {
+  const options = { method, headers: body && { "content-type": "application/json" }, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE_MS) };
+  const response = await fetch(address(path), options).catch(() => {
     throw new Error("The table cannot be reached.");
-  }
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw Object.assign(new Error(answer.error ?? `The table answered ${response.status}.`), { status: response.status });
-  return answer;
+  });
+  if (response.ok) return response;
+  const { error = `The table answered ${response.status}.` } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(sentence(error)), { status: response.status });
 }
 
+export async function download(path, method = "GET") {
+  const response = await ask(method, path);
+  const link = document.createElement("a");
+  link.download = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+export const request = async (method, path, body) => (await ask(method, path, body)).json();
+export const getPicture = async (path) => (await ask("GET", path)).blob();
 export const get = (path) => request("GET", path);
 export const post = (path, body = {}) => request("POST", path, body);
 export const command = (type, fields) => post("commands", { type, ...fields });
@@ -39,7 +52,7 @@ export function follow({ query, onState, onLink, restWhenHidden }) {
     hangUp();
     // A browser allows six connections to one host, so tabs in the background give theirs up.
     if (restWhenHidden && document.hidden && source) return;
-    source = new EventSource(address("stream", query));
+    source = new EventSource(address(`stream?${new URLSearchParams(query)}`));
     source.addEventListener("open", () => onLink(true));
     source.addEventListener("ping", () => expect(SILENCE_MS));
     source.addEventListener("state", (message) => (expect(SILENCE_MS), onState(JSON.parse(message.data))));

@@ -2,8 +2,8 @@
 
 import { address, command, post } from "./api.js";
 import { canBeaver, rollPad, takeBoardSheet } from "./commands.js";
-import { button, sheet } from "./controls.js";
-import { h } from "./dom.js";
+import { button, closeSheet, sheet } from "./controls.js";
+import { h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { cube, die } from "./pieces.js";
 import { ALERTS, mendName, plays, resultName, scoreName } from "./words.js";
@@ -21,7 +21,7 @@ export function alertCard(state) {
     mend.length > 0 && kind === "illegal_play" && h("ul.mend", { "aria-label": "To mend it" }, mend.map((move) => h("li", {}, mendName(move, state.settings.players)))),
     plays(state) && actions(
       stands && button("Let it stand", () => command("let_stand")),
-      kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, () => document.querySelector("dialog").close()))),
+      kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, closeSheet))),
       ["lost", "board", "set_up"].includes(kind) && button("Take the board as seen", () => takeBoardSheet(state)),
     ),
   );
@@ -33,14 +33,33 @@ export function evidence(match, number, label) {
   return frame;
 }
 
-/** `more` counts the other open questions. */
-export function questionCard(match, { number, text, options }, more, send) {
+/** Answers that begin alike, such as "Ann resigned a gammon", share a heading and keep only their ends. */
+function grouped(labels) {
+  const stems = labels.map((label) => label.match(/^(.+ resigned) a /)?.[1] ?? "");
+  return [...new Set(stems)].map((stem) => ({
+    stem,
+    answers: labels.flatMap((label, option) => (stems[option] === stem ? { option, label, short: stem ? label.slice(stem.length + 3) : label } : [])),
+  }));
+}
+
+export function questionCard(match, { number, text, options }, send) {
+  const answer = ({ option, label, short }) =>
+    button(short, () => send({ type: "answer", question: number, option }), { "aria-label": label, ...(!option && { ...primary, icon: "check" }) });
   return h("section.call.question", { role: "group", "aria-label": "Question" },
-    h("p.label", {}, icon("question"), more ? `A question, and ${more} more` : "A question"),
-    h(".asked", {}, h("h2", { role: "alert" }, text), evidence(match, number, "What the camera saw")),
-    actions(options.map((label, option) => button(label, () => send({ type: "answer", question: number, option }), option ? {} : primary))),
-    h("p.quiet.small", {}, "Play on if you like: the first answer stands until you give another."),
+    h("p.label", {}, icon("question"), "A question"),
+    h(".asked", {}, h("h2", {}, text), evidence(match, number, "What the camera saw")),
+    grouped(options).map(({ stem, answers }) => h(stem ? ".answers.short" : ".answers", {}, stem && h("p.small.quiet", {}, `${stem} a`), actions(answers.map(answer)))),
+    h("p.quiet.small", {}, "The ticked answer stands until you give another."),
   );
+}
+
+/** The newest question, until play has gone on past it. The others wait behind a button. */
+export function questionCards({ match, questions, turns }) {
+  const card = (question) => questionCard(match, question, (answer) => post("commands", answer));
+  const fresh = questions.slice(-1).filter(({ number }) => turns.filter((turn) => turn.number > number).length < 3);
+  const earlier = questions.slice(0, questions.length - fresh.length).reverse();
+  const open = () => sheet("Earlier questions", earlier.map(card));
+  return [fresh.map(card), earlier.length > 0 && button(plural(earlier.length, "earlier question"), open, { icon: "question", kind: "earlier" })];
 }
 
 export function momentCard(state, draft) {

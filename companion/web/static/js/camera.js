@@ -1,6 +1,6 @@
 // The camera's picture, with the board's fit drawn on it and corners that can be moved.
 
-import { address, get, post } from "./api.js";
+import { get, getPicture, post } from "./api.js";
 import { attempt, button, toast } from "./controls.js";
 import { h, redraw, svg } from "./dom.js";
 import { icon } from "./icons.js";
@@ -15,7 +15,7 @@ export function viewfinder(state) {
   const drawing = svg("svg", { preserveAspectRatio: "none", "aria-hidden": "true" }, outline, quad);
   const handles = [0, 1, 2, 3].map(handle);
   const frame = h(".viewfinder", {}, icon("camera"), picture, drawing, handles);
-  const verdict = h("ul.verdict", { role: "status" });
+  const verdict = h(".verdict", { role: "status" });
   const keep = button("Keep this fit", () => post("camera/profile").then(() => toast("The fit is kept for next time.")));
   const element = h("section.stack.camera", { "aria-label": "Camera" }, frame, h(".under", {}, verdict,
     h(".row", {}, button("Search again", () => send(null)), keep)));
@@ -79,10 +79,11 @@ export function viewfinder(state) {
   function draw() {
     const found = Boolean(fit.corners);
     keep.disabled = !found;
+    frame.classList.toggle("blind", !fit.size);
     const problems = !fit.size ? ["The camera gives no picture."] : found ? fit.problems : [`No ${thing} found yet. Bring all of it into view, or drag the four rings to its inner corners.`];
     redraw(verdict, problems, () => problems.length
-      ? problems.map((text) => h("li.problem", {}, icon("warning"), text))
-      : h("li", {}, icon("check"), `The ${thing} is in clear view.`));
+      ? problems.map((text) => h("p.problem", {}, icon("warning"), text))
+      : h("p", {}, icon("check"), `The ${thing} is in clear view.`));
     handles.forEach((ring) => (ring.hidden = !corners));
     if (!corners) return;
     frame.style.setProperty("--shape", fit.size[0] / fit.size[1]);
@@ -103,10 +104,8 @@ export function viewfinder(state) {
     if (before === edits) take(next);
   });
   keepOn(250, async () => {
-    const response = await fetch(address("camera/picture"));
-    if (!response.ok) return;
     const old = picture.src;
-    picture.src = URL.createObjectURL(await response.blob());
+    picture.src = URL.createObjectURL(await getPicture("camera/picture"));
     picture.hidden = false;
     await picture.decode().finally(() => URL.revokeObjectURL(old));
   });

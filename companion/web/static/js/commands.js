@@ -1,6 +1,6 @@
 // Everything that a player can tell the referee, beyond what the moment itself offers.
 
-import { address, command, get, post } from "./api.js";
+import { command, download, get, post } from "./api.js";
 import { button, choices, closeSheet, confirm, field, form, sheet, toast } from "./controls.js";
 import { h } from "./dom.js";
 import { correctSheet, dicePad, ownDice, playSheet } from "./entry.js";
@@ -60,7 +60,7 @@ export function takeBoardSheet(state) {
   const playing = state.game > 0 && !state.result;
   const select = (name, options, chosen) => h("select", { name }, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
   const send = ({ player, home, value, owner }) => command("take_board", {
-    player: Number(player), home: home ? Number(home) : null, cube: value && { value: Number(value), owner: owner ? Number(owner) : null },
+    player: Number(player), home: home ? Number(home) : null, cube: value && [Number(value), owner ? Number(owner) : null],
   });
   sheet(playing ? "Take the board as seen" : "Start from the board", h("p.quiet", {}, "The record goes on from the checkers as they lie now."), form(send,
     choices("Who is on turn", "player", players(state), state.turn),
@@ -79,17 +79,8 @@ function enterPlaySheet(state) {
   return menu("Whose play?", players(state).map(([player, name]) => item(name, "next", () => enter(player))));
 }
 
-export async function saveFile(url, options) {
-  const response = await fetch(url, options);
-  if (!response.ok) throw new Error((await response.json()).error);
-  const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
-  const link = h("a", { href: URL.createObjectURL(await response.blob()), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-}
-
 async function saveClip() {
-  await saveFile(address("camera/clip"), { method: "POST" });
+  await download("camera/clip", "POST");
   closeSheet();
   toast("The clip is saved on the table, and a copy is in your downloads.");
 }
@@ -111,7 +102,7 @@ export function moreMenu(state) {
     item("Void the throw", "cocked", () => command("void_throw")),
     item("Swap colours", "swap", () => command("swap_colours")),
     sees && item("Take the board as seen", "eye", () => takeBoardSheet(state)),
-    state.camera && item("Save the last two minutes", "film", saveClip),
+    sees && !state.hushed && item("Save the last two minutes", "film", saveClip),
     heading("The match"),
     item(paused ? "Go on" : "Pause", paused ? "play" : "pause", () => command("pause", { paused: !paused })),
     !state.hushed && item("Names and settings", "more", () =>

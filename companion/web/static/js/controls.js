@@ -15,7 +15,11 @@ export function toast(text) {
   setTimeout(() => note.remove(), 3000 + 45 * text.length);
 }
 
-export const closeSheet = () => document.querySelector("dialog")?.remove();
+export function closeSheet() {
+  const dialog = document.querySelector("dialog");
+  dialog?.close();
+  dialog?.remove();
+}
 
 /** A modal sheet. There is one at a time. */
 export function sheet(title, ...children) {

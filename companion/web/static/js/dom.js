@@ -12,7 +12,7 @@ function fill(element, attributes, children) {
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** h("button.primary", {onclick}, "Play") */
-export function h(selector, attributes, ...children) {
+export function h(selector = "", attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = fill(document.createElement(tag || "div"), attributes, children);
   element.classList.add(...classes);

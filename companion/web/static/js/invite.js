@@ -1,6 +1,6 @@
 // A card with a QR code for each role, and the overlay's address.
 
-import { address, post } from "./api.js";
+import { get, post } from "./api.js";
 import { button, confirm, field, toggle } from "./controls.js";
 import { h, replace } from "./dom.js";
 
@@ -8,15 +8,20 @@ export function inviteScreen(state) {
   const cards = h(".stack");
 
   async function load(host) {
-    const { hosts, cards: offered } = await (await fetch(address("invitations", host && { host }))).json();
+    const { hosts, cards: offered } = await get(host ? `invitations?host=${host}` : "invitations");
     if (!offered.length) return replace(cards, h("p.panel.quiet", {}, "The table answers only on its own machine. Start it with ", h("code", {}, "--lan"), " to get a code for each role."));
     const renew = () => confirm("Renew the codes?", "Every other phone becomes a watcher until it scans a new code.", "Renew them", () => post("invitations/renew").then(() => load(host)));
+    const printCards = async () => {
+      if (!host) await load(hosts.at(-1)); // paper outlasts an IP address, so it gets the table's name
+      await Promise.all([...cards.querySelectorAll("img")].map((picture) => picture.decode()));
+      print();
+    };
     replace(cards,
       h("ul.cards", {}, offered.map(({ role, purpose, url, picture }) => h("li", {},
         h("p.label", {}, "Backgammon Companion"), h("h2", {}, role), h("img", { src: picture, alt: `QR code for the ${role}` }), h("p", {}, purpose), h("p.url", {}, url),
       ))),
       h(".row.unprinted", {},
-        button("Print the cards", () => print(), { icon: "print", kind: "primary" }),
+        button("Print the cards", printCards, { icon: "print", kind: "primary" }),
         state.role === "director" && button("Renew the codes", renew, { icon: "turn" }),
         hosts.length > 1 && h("select.host", { "aria-label": "The table’s address", onchange: (event) => load(event.target.value) }, hosts.map((one) => h("option", { selected: one === host }, one))),
       ),
@@ -40,7 +45,7 @@ export function inviteScreen(state) {
       h("section.stack.unprinted", { oninput: compose },
         h("h2", {}, "Stream"),
         h("p.quiet", {}, "Add this address to OBS as a browser source, 800 by 760. It shows only what a watcher may see."),
-        h(".panel.stack", {}, h(".pair.level", {}, field("Delay in seconds", delay), withBoard), h(".address", {}, field("Overlay address", link), preview)),
+        h(".panel.stack", {}, field("Delay in seconds", delay), withBoard, h(".address", {}, field("Overlay address", link), preview)),
       ),
     ),
   };

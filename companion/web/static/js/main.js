@@ -88,7 +88,7 @@ function deviceMenu() {
     h(".menu", {},
       plays(state) && state.camera && link("Camera", "camera", "#/camera"),
       link("Invite and stream", "print", "#/invite"),
-      document.fullscreenEnabled && button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()), { icon: "tap", kind: "plain" }),
+      document.fullscreenEnabled && button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()), { icon: "full", kind: "plain" }),
     ),
   );
 }
@@ -97,9 +97,11 @@ function hear(next) {
   const before = state;
   state = next;
   paint(state.colours);
+  const newest = state.questions.at(-1);
+  const asked = before && newest?.number > (before.questions.at(-1)?.number ?? -1);
   if (state.alert && state.alert.text !== before?.alert?.text) sound(ALERTS[state.alert.kind].sound);
-  else if (before && state.questions.at(-1)?.number > (before.questions.at(-1)?.number ?? -1)) sound("question");
-  if (state.text !== before?.text) part("spoken").textContent = state.text;
+  else if (asked) sound("question");
+  if (asked || state.text !== before?.text) part("spoken").textContent = asked ? newest.text : state.text;
   if (plays(state) && !toldTime) {
     toldTime = true; // a Pi has no clock of its own
     post("clock", { unix: Date.now() / 1000, utc_offset: -new Date().getTimezoneOffset() }).catch(() => (toldTime = false));

@@ -1,7 +1,6 @@
 // Every match in the journal, evening by evening.
 
-import { address, get } from "./api.js";
-import { saveFile } from "./commands.js";
+import { download, get } from "./api.js";
 import { button } from "./controls.js";
 import { h, plural, replace } from "./dom.js";
 import { icon } from "./icons.js";
@@ -10,7 +9,7 @@ import { lengthName } from "./words.js";
 const EVENINGS_AT_ONCE = 20;
 const SOURCES = { video: "From a video", import: "Imported" };
 
-export function eveningName(evening) {
+function eveningName(evening) {
   const day = new Date(`${evening}T06:00`);
   const age = Math.floor((Date.now() - day) / 864e5);
   if (age === 0 || age === 1) return age ? "Last night" : "Tonight";
@@ -41,7 +40,7 @@ export function matchesScreen(state) {
     replace(list,
       !matches.length && h(".empty", {}, icon("die"), h("h2", {}, "No matches yet"), h("p.quiet", {}, "Every match played at this table is kept here.")),
       evenings.slice(0, room).map((evening) => h("section", {},
-        h(".row.spread", {}, h("h2", {}, eveningName(evening)), button("Download all", () => saveFile(address(`evenings/${evening}`)), { icon: "download", kind: "plain.small" })),
+        h(".row.spread", {}, h("h2", {}, eveningName(evening)), button("Download all", () => download(`evenings/${evening}`), { icon: "download", kind: "plain.small" })),
         h("ol", {}, matches.filter((match) => match.evening === evening).map(row)),
       )),
       evenings.length > room && button("Earlier evenings", () => ((room += EVENINGS_AT_ONCE), draw(matches))),

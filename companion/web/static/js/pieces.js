@@ -4,7 +4,7 @@ import { svg } from "./dom.js";
 import { BAR, DEPTH, HALF, HEIGHT, LEFT, POINT, RADIUS, RIM, TRAY, WALL, WIDTH, fromEdge, placeX } from "./geometry.js";
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-const HOUSE = { dark: "#2a201c", light: "#f3ead6", surface: "#21493f", frame: "#52341f", point_a: "#d9c398", point_b: "#a04a35" };
+const HOUSE = { dark: "#211916", light: "#f3ead6", surface: "#2c6051", frame: "#52341f", point_a: "#d9c398", point_b: "#a04a35" };
 
 const stop = (offset, colour, opacity) => svg("stop", { offset, "stop-color": colour, "stop-opacity": opacity });
 const rect = (name, x, y, width, height, rx) => svg("rect", { class: name, x, y, width, height, rx });
@@ -16,7 +16,7 @@ export function addShading() {
     svg("radialGradient", { id: "dome", cx: 0.36, cy: 0.28, r: 0.85 }, stop(0, "#fff", 0.24), stop(0.5, "#fff", 0), stop(1, "#000", 0.26)),
     svg("linearGradient", { id: "dish", x2: 0.5, y2: 1 }, stop(0, "#000", 0.2), stop(0.55, "#000", 0), stop(1, "#fff", 0.16)),
     svg("radialGradient", { id: "shadow" }, stop(0.78, "#000", 0.5), stop(1, "#000", 0)),
-    svg("radialGradient", { id: "lamp", r: 0.75 }, stop(0, "#fff", 0.07), stop(0.6, "#000", 0), stop(1, "#000", 0.26)),
+    svg("radialGradient", { id: "lamp", r: 0.75 }, stop(0, "#fff", 0.04), stop(0.6, "#000", 0), stop(1, "#000", 0.26)),
     svg("linearGradient", { id: "varnish", x2: 0.35, y2: 1 }, stop(0, "#fff", 0.1), stop(0.5, "#fff", 0), stop(1, "#000", 0.24)),
     svg("linearGradient", { id: "grain", x2: 1, y2: 0.04 }, grain),
   );
@@ -111,12 +111,13 @@ export function arrow([x1, y1], [x2, y2], kind) {
     const reach = Math.hypot(cx - x, cy - y);
     return [x + ((cx - x) / reach) * by, y + ((cy - y) / reach) * by];
   };
-  const [start, neck, tip] = [short(x1, y1, 8), short(x2, y2, 32), short(x2, y2, 6)];
-  const [wx, wy] = [(neck[1] - tip[1]) * 0.62, (tip[0] - neck[0]) * 0.62];
+  const [start, neck, tip] = [short(x1, y1, 8), short(x2, y2, kind === "trail" ? 36 : 32), short(x2, y2, kind === "trail" ? 20 : 6)];
+  const [wx, wy] = [(neck[1] - tip[1]) * 0.58, (tip[0] - neck[0]) * 0.58];
   const shaft = `M${start}Q${cx} ${cy} ${neck}`;
   const head = `M${tip}L${neck[0] + wx} ${neck[1] + wy}L${neck[0] - wx} ${neck[1] - wy}z`;
   return svg("g", { class: `arrow ${kind}` },
-    svg("circle", { class: "landing", cx: x2, cy: y2, r: RADIUS - 2 }),
+    kind === "trail" && svg("circle", { class: "head", cx: start[0], cy: start[1], r: 6 }),
+    svg("circle", { class: "landing", cx: x2, cy: y2, r: RADIUS }),
     svg("path", { class: "halo shaft", d: shaft }), svg("path", { class: "halo head", d: head }),
     svg("path", { class: "shaft", d: shaft }), svg("path", { class: "head", d: head }),
   );

@@ -1,8 +1,8 @@
 // The screen that stands beside the board during a match.
 
-import { command, post } from "./api.js";
+import { command } from "./api.js";
 import { Board } from "./board.js";
-import { alertCard, momentCard, questionCard } from "./calls.js";
+import { alertCard, momentCard, questionCards } from "./calls.js";
 import { correctMenu, correctTurn, moreMenu, resignSheet } from "./commands.js";
 import { attempt, button } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
@@ -13,7 +13,7 @@ import { ALERTS, plays } from "./words.js";
 
 export function playScreen(state) {
   const board = new Board();
-  const [scores, call, question, turns] = [h(".scoreboard"), h(), h(), h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 })];
+  const [scores, call, question, turns] = [h(".scoreboard"), h(), h(".questions"), h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 })];
   const wake = button("Tap for sound", () => {}, { icon: "mute", kind: "plain.wake" });
   const tool = (label, icon, work) => button(label, work, { icon, kind: "plain" });
   const tools = h(".tools", {},
@@ -37,11 +37,9 @@ export function playScreen(state) {
     const { alert, phase, text, roll, turn, offer, result, settings, cube, seating, score, match, camera } = state;
     const facts = alert ?? [phase, text, roll, turn, offer, result, settings, cube, seating, score, match, camera, key, draft && [draft.text, draft.chosen]];
     redraw(call, facts, () => (alert ? alertCard(state) : momentCard(state, draft)));
-    const asked = state.questions.at(-1);
-    question.hidden = !asked;
-    redraw(question, state.questions, () => asked && questionCard(match, asked, state.questions.length - 1, (answer) => post("commands", answer)));
+    redraw(question, [state.questions, state.turns.slice(-3).map((one) => one.number)], () => questionCards(state));
     redraw(turns, [state.turns, names, seating], () => turnList(state, (number) => correctTurn(state, number)));
-    element.dataset.tone = alert ? ALERTS[alert.kind].tone : asked ? "question" : "";
+    element.dataset.tone = alert ? ALERTS[alert.kind].tone : "";
     tools.hidden = !plays(state);
     wake.hidden = !(soundWanted() && soundLocked() && state.status !== "by_hand" && !state.hushed);
   }

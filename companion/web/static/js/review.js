@@ -1,10 +1,9 @@
 // Stepping through a match, with the camera's picture beside each play.
 
 import { analysisPanel } from "./analysis.js";
-import { address, get, post, request } from "./api.js";
+import { download, get, post, request } from "./api.js";
 import { Board } from "./board.js";
 import { evidence, questionCard } from "./calls.js";
-import { saveFile } from "./commands.js";
 import { button, confirm, iconButton, sheet } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
 import { correctSheet } from "./entry.js";
@@ -13,11 +12,11 @@ import { die } from "./pieces.js";
 import { scoreboard, tagsOf, turnLine } from "./scoreboard.js";
 import { plays, resultName, scoreName } from "./words.js";
 
-const isMarked = (step) => step.illegal || step.mark === "inferred" || ["illegal_play", "void_throw", "note", "board"].includes(step.kind);
+const isMarked = (step) => step.questions.length > 0 || step.illegal || step.mark === "inferred" || ["illegal_play", "void_throw", "note", "board"].includes(step.kind);
 
 export function reviewScreen(state, id, startAt) {
   const board = new Board();
-  const [scores, card, controls, question, list] = [h(".scoreboard"), h(), h(".stepper"), h(), h("section.turns", { "aria-label": "The match’s plays" })];
+  const [scores, card, controls, question, list] = [h(".scoreboard"), h(), h(".stepper"), h(".questions"), h("section.turns", { "aria-label": "The match’s plays" })];
   const stage = h(".stage", { hidden: true }, scores, h(".felt", {}, board.element), h(".aside", {}, h(".calls", {}, controls, card, question), list));
   const analysis = analysisPanel(id, plays(state), (game, turn, mistake) => {
     const rolled = steps.filter((step) => step.game === game - 1 && step.kind === "play");
@@ -30,7 +29,8 @@ export function reviewScreen(state, id, startAt) {
 
   async function load(number = steps[at]?.number) {
     match = await get(`matches/${id}`);
-    steps = match.played.flatMap((game, index) => game.steps.map((step) => ({ ...step, game: index })));
+    steps = match.played.flatMap((game, index) => game.steps.map((step) => ({ ...step, game: index, questions: [] })));
+    for (const asked of match.questions) (steps.find((step) => step.number >= asked.about) ?? steps.at(-1))?.questions.push(asked);
     if (!steps.length) return replace(element, h(".page.empty", {}, icon("die"), h("h2", {}, "Nothing has been played in this match"), h(".row", {}, fileItems())));
     lines = steps.map((step, index) => turnLine(step, match.players, match.played[step.game].seating.colours, () => go(index)));
     replace(list, match.played.map((game, index) => [
@@ -38,9 +38,6 @@ export function reviewScreen(state, id, startAt) {
       h("ol", {}, lines.filter((_, i) => steps[i].game === index)),
       game.result && h("p.result.small", {}, icon("cup"), resultName(game.result, match.players)),
     ]));
-    const asked = match.questions[0];
-    question.hidden = !asked;
-    replace(question, asked && questionCard(id, asked, match.questions.length - 1, send));
     if (!element.contains(stage)) replace(element, stage, analysis.element);
     stage.hidden = false;
     go(Math.max(steps.findIndex((step) => step.number === number), 0));
@@ -62,6 +59,7 @@ export function reviewScreen(state, id, startAt) {
     board.show({ seating, names, cube, turned: preferences.get("turned", false), ...shown });
     replace(scores, scoreboard({ names, colours: seating.colours, score, length: match.length, game: step.game + 1, crawford, mover: shown.mover }));
     redraw(card, [step, mistake], () => (mistake ? mistakeCard(mistake) : stepCard(step, seating)));
+    redraw(question, step.questions, () => step.questions.map((asked) => questionCard(id, asked, send)));
     redraw(controls, steps.filter(isMarked).length, stepper);
     lines.forEach((line, i) => (line.firstChild.ariaCurrent = i === at ? "step" : null));
     list.scrollTo({ top: lines[at].offsetTop - list.clientHeight / 2 });
@@ -75,6 +73,7 @@ export function reviewScreen(state, id, startAt) {
       iconButton("Next play", "next", () => go(at + 1)),
       iconButton("Next game", "last", () => go(steps.findLastIndex((step) => step.game === steps[at].game) + 1)),
       button([icon("warning"), marked], () => go(nextMarked()), { disabled: !marked, title: "Next marked play", "aria-label": `Next marked play, of ${marked}` }),
+      plays(state) && iconButton("Go to the analysis", "chart", () => analysis.element.scrollIntoView({ behavior: "smooth" })),
       iconButton("Download and more", "download", () => sheet("This match", h(".menu", {}, fileItems()))),
     ];
   }
@@ -94,13 +93,13 @@ export function reviewScreen(state, id, startAt) {
   function mistakeCard({ player, played, best, loss, kind }) {
     return h("section.call", {},
       h("p.label.name", {}, `${match.players[player]} lost ${loss.toFixed(3)}`),
-      h(".pair", {}, [["Played", played], [kind === "play" ? "Better, as drawn" : "Better", best]].map(([label, text]) => h("", {}, h("p.quiet.small", {}, label), h("h3", {}, text)))),
+      h(".pair", {}, [["Played", played], [kind === "play" ? "Better, as drawn" : "Better", best]].map(([label, text]) => h("", {}, h("p.quiet.small", {}, label), h("p.verdict-play", {}, text)))),
     );
   }
 
   function fileItems() {
     const item = (label, picture, work, kind = "plain") => button(label, work, { icon: picture, kind });
-    const file = (format) => () => saveFile(address(`matches/${id}/file`, { format }));
+    const file = (format) => () => download(`matches/${id}/file?format=${format}`);
     const playing = state.live && state.match === id;
     const remove = () => request("DELETE", `matches/${id}`).then(() => (location.hash = "#/matches"));
     return [

@@ -8,7 +8,7 @@ export function scoreboard({ names, colours, score, length, game, crawford, move
   const side = (player) =>
     h(player === mover ? ".side.moving" : ".side", {},
       chip(colours[player]),
-      h(".who", {}, h(".name", {}, names[player]), h(".label", {}, [player === mover && doing, pips && `${pips[player]} pips`].filter(Boolean).join(" · "))),
+      h(".who", {}, h(names[player].length > 9 ? ".name.long" : ".name", {}, names[player]), h(".label", {}, [player === mover && doing, pips && `${pips[player]} pips`].filter(Boolean).join(" · "))),
       h(".points", { "aria-label": `Score ${score[player]}`, role: "img" }, score[player]),
     );
   const stake = h(".stake.label", {}, h("b", {}, length ? `To ${length}` : "Money"), h("span", {}, crawford ? "Crawford" : game > 0 && `Game ${game}`));
@@ -48,6 +48,7 @@ export function tagsOf(turn) {
     turn.kind === "void_throw" && h("span.tag.brass", {}, "Void"),
     turn.mark === "inferred" && h("span.tag", {}, "Inferred"),
     turn.mark === "made_up" && h("span.tag", {}, "No throw"),
+    turn.questions?.length > 0 && h("span.tag", {}, "Question"),
     turn.corrected && h("span.tag.brass", {}, "Corrected"),
   ];
 }

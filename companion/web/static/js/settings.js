@@ -32,7 +32,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
       choices("The starter", "opening", [["play", "Plays those dice"], ["afresh", "Throws afresh"]], settings.opening),
       choices("A die flat on a checker", "on_checker", [["void", "Is void"], ["valid", "Counts"]], settings.on_checker),
       choices("Dice must land", "landing", [["anywhere", "Anywhere"], ["right_half", "In the right half"]], settings.landing),
-      h(".pair", {}, [0, 1].map((player) => field(`${player ? "Second" : "First"} starts on`, number(`score${player}`, settings.score[player], 0, 998)))),
+      h(".pair", {}, [0, 1].map((player) => field(`Score of ${colours ? colours[player] : player ? "second" : "first"}`, number(`score${player}`, settings.score[player], 0, 998)))),
       h("", {},
         toggle("Silent mode", "silent", settings.silent, "Only the director is told of faults"),
         toggle("Show pip counts", "aids", settings.aids),

@@ -1,0 +1,91 @@
+import asyncio
+import json
+import shutil
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from companion.table.eyes import Eyes
+from companion.web.access import Role
+from companion.web.app import make_app
+from companion.web.server import make_site
+from tests.web.stage import Stage
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("COMPANION_HOME", str(tmp_path))
+
+
+@pytest.fixture
+def stage(tmp_path):
+    with Stage(tmp_path) as stage:
+        yield stage
+
+
+@pytest.fixture
+def tapped(tmp_path):
+    """A table with no camera."""
+    with Stage(tmp_path, Eyes()) as stage:
+        yield stage
+
+
+class Phone:
+    """Asks as if from across the room, though the request never leaves the process."""
+
+    def __init__(self, table, role=Role.watcher, lan=True, at="192.168.1.20"):
+        self.site = make_site(table, 8000, lan)
+        self.transport = httpx.ASGITransport(make_app(self.site), client=(at, 50000))
+        self.headers = {"authorization": f"Bearer {self.site.keys.of(role)}"} if role else {}
+
+    def ask(self, method, path, headers=None, **more):
+        async def ask():
+            async with httpx.AsyncClient(transport=self.transport, base_url="http://192.168.1.2:8000") as client:
+                return await client.request(method, path, headers=self.headers | (headers or {}), **more)
+
+        return asyncio.run(ask())
+
+    def get(self, path, **more):
+        return self.ask("GET", path, **more)
+
+    def post(self, path, **body):
+        return self.ask("POST", path, {"content-type": "application/json"}, content=json.dumps(body))
+
+
+@pytest.fixture
+def phone():
+    return Phone
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page on a phone. A script error, a blocked style or a request to anywhere else fails the test."""
+    faults, contexts = [], []
+
+    def visit(url, **device):
+        contexts.append(browser.new_context(reduced_motion="reduce", **(device or PHONE)))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+        page.on("request", lambda asked: "//127.0.0.1:" in asked.url or faults.append(asked.url))
+        page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,67 @@
+"""A real table and its page on loopback, with simulated players who move only when told."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from companion.record.events import Event
+from companion.record.journal import Journal
+from companion.referee.commands import Command
+from companion.sim import noise
+from companion.sim.players import Players, frames
+from companion.sim.scene import Scene
+from companion.table.eyes import Eyes, Handed
+from companion.table.table import Table
+from companion.web.server import PageServer
+
+
+class Stage(ExitStack):
+    def __init__(self, folder: Path, eyes: Eyes | None = None) -> None:
+        super().__init__()
+        if eyes is None:
+            eyes = Handed()
+            eyes.frame = np.full((90, 160, 3), 90, np.uint8)
+        self.eyes = eyes
+        self.journal = self.enter_context(Journal(folder))
+        self.table = self.enter_context(Table(eyes, self.journal))
+        self.events: list[Event] = []
+        self.table.subscribe(lambda _, events: self.events.extend(events))
+        self._frames: Iterator[tuple[float, Scene]] = iter(())
+        self._sight = noise.Eyes(0, noise.NONE)
+        self._stepping, self._done = threading.Lock(), threading.Event()
+        stepper = threading.Thread(target=self._take_commands)
+        stepper.start()
+        self.callback(stepper.join)
+        self.callback(self._done.set)
+        self.server = self.enter_context(PageServer(self.table, port=0))
+        self.url = self.server.url
+
+    def _take_commands(self) -> None:
+        while not self._done.wait(0.01):
+            with self._stepping:
+                self.table.step()
+
+    def do(self, *commands: Command) -> None:
+        for command in commands:
+            self.table.submit(command).result(30)
+
+    def seat(self, players: Players) -> None:
+        self._frames = frames(players.moments())
+
+    def until(self, kind: type[Event], then: Callable[[Scene], None] = lambda _: None) -> Event:
+        """Let the players go on until the referee announces such an event. `then` gets each scene first."""
+        heard = len(self.events)
+        for t, scene in self._frames:
+            then(scene)
+            with self._stepping:
+                self.eyes.push(self._sight.see(scene, t))
+                self.table.step()
+            if found := [event for event in self.events[heard:] if isinstance(event, kind)]:
+                return found[0]
+        raise AssertionError(f"the match ended with no {kind.__name__}")
+
+    def reopen(self) -> None:
+        self.server = self.enter_context(PageServer(self.table, port=self.server.port))

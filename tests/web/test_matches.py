@@ -1,0 +1,107 @@
+import io
+import threading
+import zipfile
+from datetime import datetime
+from urllib.parse import unquote
+
+from companion.errors import BadInput
+from companion.record.analysis import Cancelled
+from companion.record.files import parse_match
+from companion.record.settings import Settings
+from companion.referee.commands import EndMatch, EnterPlay, EnterRoll, Resign, StartMatch
+from companion.web.access import Role
+from companion.web.state import evening
+
+
+def play_one(stage, players=("Ann", "Bo")):
+    stage.do(StartMatch(Settings(players, 1)), EnterRoll((3, 1)), EnterPlay("8/5 6/5"), Resign(1))
+
+
+def test_an_awkward_name_stays_text_in_a_download(tapped, phone):
+    play_one(tapped, ('../Zoë"; x=1', "李 <b>"))
+    for form in ("mat", "sgf"):
+        answer = phone(tapped.table).get(f"/api/matches/1/file?format={form}")
+        kind, plain, encoded = answer.headers["content-disposition"].split("; ")
+        assert (kind, plain.count('"'), plain.isascii()) == ("attachment", 2, True)
+        assert "Zoë" in unquote(encoded)
+        assert "/" not in unquote(encoded)
+        assert parse_match(answer.content).final_score == (1, 0)
+
+
+def test_an_evening_downloads_as_one_file_a_match(tapped, phone):
+    for _ in range(3):
+        play_one(tapped)
+    watcher = phone(tapped.table)
+    tonight = watcher.get("/api/matches").json()["matches"][0]["evening"]
+    archive = zipfile.ZipFile(io.BytesIO(watcher.get(f"/api/evenings/{tonight}").content))
+    assert len(set(archive.namelist())) == 3
+    assert all(parse_match(archive.read(name)).players == ("Ann", "Bo") for name in archive.namelist())
+
+
+def test_an_evening_runs_past_midnight():
+    assert evening(datetime(2025, 3, 8, 1, 30)) == evening(datetime(2025, 3, 7, 20)) != evening(datetime(2025, 3, 8, 9))
+
+
+def test_a_past_match_is_corrected_while_another_is_played(tapped, phone):
+    play_one(tapped)
+    tapped.do(StartMatch(Settings()), EnterRoll((6, 1)))
+    player = phone(tapped.table, Role.player)
+    number = player.get("/api/matches/1").json()["played"][0]["steps"][0]["number"]
+    assert player.post("/api/matches/1/commands", type="correct", number=number, moves="24/20").status_code == 200
+    assert player.post("/api/matches/1/commands", type="undo").status_code == 400
+    step = player.get("/api/matches/1").json()["played"][0]["steps"][0]
+    assert (step["text"], step["corrected"]) == ("24/20", True)
+    assert tapped.table.snapshot.view.roll == (6, 1)
+
+
+def test_the_director_deletes_a_match_but_not_the_one_in_play(tapped, phone):
+    play_one(tapped)
+    tapped.do(StartMatch(Settings()), EnterRoll((6, 1)))
+    director = phone(tapped.table, Role.director)
+    assert [director.ask("DELETE", f"/api/matches/{match}").status_code for match in (2, 1, 1)] == [400, 200, 404]
+
+
+def test_a_players_phone_tells_the_time(tapped, phone, monkeypatch):
+    told = []
+    monkeypatch.setattr(tapped.table, "offer_time", lambda *time: told.append(time))
+    player = phone(tapped.table, Role.player)
+    assert player.post("/api/clock", unix=1e300).status_code == 400
+    assert player.post("/api/clock", unix=1_800_000_000, utc_offset=60).status_code == 200
+    assert told == [(1_800_000_000, 60)]
+
+
+def finish(player):
+    for job in player.site.analyst._jobs.values():
+        job.thread.join(30)
+    return player.get("/api/matches/1/analysis").json()
+
+
+def test_analysis_shows_its_progress_and_stops_when_a_match_begins(tapped, phone, monkeypatch):
+    begun, go_on = threading.Event(), threading.Event()
+
+    def analyse(sheet, progress, cancelled):
+        progress(3, 10)
+        begun.set()
+        go_on.wait(30)
+        raise Cancelled if cancelled() else BadInput("it was never stopped")
+
+    monkeypatch.setattr("companion.web.analyst.analyse", analyse)
+    play_one(tapped)
+    player = phone(tapped.table, Role.player)
+    player.post("/api/matches/1/analysis")
+    begun.wait(30)
+    assert player.get("/api/matches/1/analysis").json() == {"state": "running", "done": 3, "total": 10}
+    tapped.do(StartMatch(Settings()))
+    go_on.set()
+    assert finish(player)["state"] == "barred"
+    assert "while a match" in player.post("/api/matches/1/analysis").json()["error"]
+    tapped.do(EndMatch())
+    assert finish(player) == {"state": "none"}
+
+
+def test_without_gnubg_it_says_how_to_install_it(tapped, phone, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda *_, **__: None)
+    play_one(tapped)
+    player = phone(tapped.table, Role.player)
+    player.post("/api/matches/1/analysis")
+    assert "install" in finish(player)["error"]

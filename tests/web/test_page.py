@@ -1,0 +1,271 @@
+"""The page in Chromium, against the real server and the simulated players."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.devices.camera import FakeCamera, Frame
+from companion.record import events as ev
+from companion.record.files import read_match
+from companion.record.gnubg import find_gnubg
+from companion.record.seating import Seating
+from companion.record.settings import Settings
+from companion.referee.commands import EndMatch, EnterPlay, EnterRoll, Resign, StartMatch
+from companion.rules import START
+from companion.sim.camera import SimCamera
+from companion.sim.players import Players
+from companion.sim.scene import Scene
+from companion.table.eyes import Eyes
+from companion.vision.watcher import Watcher
+from companion.web.access import Role
+from tests.web.stage import Stage
+
+MATCH = Settings(("Ann", "Bo"), 5)
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+COUNT_TONES = """
+    window.tones = 0;
+    const start = OscillatorNode.prototype.start;
+    OscillatorNode.prototype.start = function (at) { window.tones++; start.call(this, at); };
+    undefined;
+"""
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def begin(stage, settings=MATCH, **script):
+    stage.do(StartMatch(settings))
+    stage.seat(Players(1, settings, script={turn: incident for incident, turn in script.items()}))
+
+
+def test_a_newcomer_sets_up_and_plays(stage, visit):
+    page = visit(stage.url)
+    expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
+    page.get_by_label("Dark checkers").last.fill("<img src=x onerror=boom()>")
+    page.get_by_label("Light checkers").last.fill("Zoë")
+    page.get_by_role("radio", name="7").tap()
+    button(page, "Play").tap()
+    expect(page.locator(".scoreboard .name")).to_have_text(["<img src=x onerror=boom()>", "Zoë"])
+    assert stage.table.snapshot.settings.length == 7
+
+    stage.seat(Players(1, MATCH))
+    stage.until(ev.Played)
+    expect(page.locator(".turns li")).to_contain_text(stage.table.snapshot.match.game.turns[0].text)
+    stage.eyes.lost = "The camera was unplugged."
+    expect(page.locator("#status")).to_have_text("Camera lost")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+    stage.do(EndMatch())
+    button(page, "Rematch").tap()
+    expect(page.locator(".turns li")).to_have_count(0)
+    assert stage.table.snapshot.live
+    assert stage.table.snapshot.settings.players[1] == "Zoë"
+
+
+def test_the_fit_is_drawn_and_a_corner_moves_by_pointer_and_by_keyboard(tmp_path, visit):
+    lens = SimCamera(1, size=(1280, 720), plain=True)
+    picture = lens.draw(Scene(Seating().layout(START)))
+    placed = []
+
+    class Watched(Watcher):
+        def set_corners(self, corners):
+            placed.append(corners)
+            super().set_corners(corners)
+
+    camera = FakeCamera(Frame(picture, tick / 10) for tick in range(10**6))
+    with Stage(tmp_path, Eyes(camera, Watched(corners=lens.corners))) as stage:
+        page = visit(stage.url, **DESKTOP)
+        expect(page.locator(".outline")).to_have_attribute("d", re.compile("^M.+L"))
+        scale = 1280 / page.locator(".viewfinder").bounding_box()["width"]
+        box = page.get_by_role("button", name="Corner 1").bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        before = stage.eyes.watcher.corners[0]
+        with page.expect_response("**/corners"):
+            page.mouse.move(x, y)
+            page.mouse.down()
+            page.mouse.move(x + 10, y + 6)
+            page.mouse.up()
+        assert placed[-1][0] == pytest.approx((before[0] + 10 * scale, before[1] + 6 * scale), abs=3)
+        before = stage.eyes.watcher.corners[2]
+        with page.expect_response("**/corners"):
+            page.get_by_role("button", name="Corner 3").press("Shift+ArrowLeft")
+        assert placed[-1][2][0] < before[0] - 20
+        button(page, "Keep this fit").click()
+        expect(page.locator(".toast")).to_contain_text("kept")
+        assert list(tmp_path.rglob("default*"))
+
+
+def test_a_void_throw_and_an_illegal_play_are_called_and_put_right(stage, visit):
+    begin(stage, cock=2, illegal=4)
+    page = visit(stage.url)
+    page.evaluate(COUNT_TONES)
+    button(page, "Tap for sound").tap()
+    expect(button(page, "Tap for sound")).to_be_hidden()
+    alarm = page.locator(".alarm")
+
+    stage.until(ev.ThrowRejected)
+    expect(alarm).to_contain_text(re.compile("Void throw.*cocked"))
+    expect(alarm).to_be_in_viewport(ratio=1)
+    assert page.evaluate("tones") == 2
+    stage.until(ev.Played)
+    expect(alarm).to_have_count(0)
+
+    call = stage.until(ev.IllegalPlay)
+    expect(alarm).to_contain_text(f"Illegal play{call.reason}")
+    expect(page.locator(".arrow.mend")).to_have_count(len(call.mend))
+    assert page.evaluate("tones") == 5
+    assert not isinstance(stage.until(ev.Played), ev.IllegalStood)
+    expect(alarm).to_have_count(0)
+    expect(page.locator(".turns li")).to_have_count(4)
+
+
+def test_an_illegal_play_is_let_stand_then_corrected_in_the_review(stage, visit):
+    begin(stage, illegal=3)
+    page = visit(stage.url, **DESKTOP)
+    call = stage.until(ev.IllegalPlay)
+    button(page, "Let it stand").click()
+    expect(page.locator(".turns .tag")).to_have_text("Illegal")
+
+    page.goto(f"{stage.url}#/matches/1")
+    button(page, "Next marked play, of 2").click()
+    expect(page.locator(".step")).to_contain_text(call.reason)
+    expect(page.get_by_alt_text("What the camera saw")).to_have_js_property("naturalWidth", 160)
+    page.keyboard.press("ArrowRight")
+    button(page, "Correct this play").click()
+    page.get_by_label("Moves").fill("24/1")
+    button(page, "Save").click()
+    expect(page.locator("dialog .refusal")).not_to_be_empty()
+    page.get_by_label("Moves").fill(call.reason.rpartition(": ")[2].rstrip("."))
+    page.keyboard.press("Enter")
+    expect(page.locator(".step .tag")).to_have_text("Corrected")
+    assert not stage.table.snapshot.match.game.turns[-1].illegal
+
+
+def test_a_question_is_one_tap_beside_its_picture(stage, visit):
+    begin(stage, resign=9)
+    page = visit(stage.url)
+    question = stage.until(ev.Question)
+    card = page.get_by_role("group", name="Question")
+    expect(card).to_contain_text(question.text)
+    expect(card.get_by_alt_text("What the camera saw")).to_have_js_property("naturalWidth", 160)
+    button(card, question.options[1].label).tap()
+    expect(card).to_have_count(0)
+    meant = question.options[1].event
+    assert stage.table.snapshot.match.score[1 - meant.player] == meant.value
+
+
+def test_a_match_is_logged_by_touch_resigned_and_downloaded(tapped, visit):
+    tapped.do(StartMatch(Settings(("Ann", "Bo"), 3)))
+    page = visit(tapped.url)
+
+    def tap(kind, *values):
+        for value in values:
+            page.locator(f"[data-{kind}='{value}']").tap()
+
+    tap("die", 3, 1)
+    tap("point", 8, 5, 6, 6)
+    button(page, "Done").tap()
+    button(page, "Double").tap()
+    button(page, "Take").tap()
+    tap("die", 6, 2)
+    tap("point", 13, 10)
+    button(page, "Done").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("not legal")
+    button(page, "Change it").tap()
+    button(page, "Take back").tap()
+    tap("point", 13, 5)
+    button(page, "Done").tap()
+    expect(page.locator(".turns .moves")).to_have_text(["13/5", "Takes", "Doubles to 2", "8/5 6/5"])
+
+    button(page, "Resign").tap()
+    page.get_by_role("radio", name="Bo").tap()
+    page.get_by_role("radio", name="Gammon", exact=True).tap()
+    button(page, "Resign the game").tap()
+    expect(page.get_by_role("heading", name="Ann wins 4–0")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").tap()
+    assert download.value.suggested_filename.endswith(".mat")
+    sheet = read_match(download.value.path())
+    assert (sheet.players, sheet.final_score) == (("Ann", "Bo"), (4, 0))
+
+    page.get_by_role("link", name="Matches").tap()
+    with page.expect_download() as download:
+        button(page, "Download all").tap()
+    assert download.value.suggested_filename.endswith(".zip")
+
+
+def test_a_turn_is_logged_by_keyboard_alone(tapped, visit):
+    tapped.do(StartMatch(MATCH))
+    page = visit(tapped.url, **DESKTOP)
+    expect(page.get_by_role("group", name="Dice")).to_be_visible()
+    page.keyboard.type("65")
+    expect(page.get_by_role("heading", name="Ann to play 6-5")).to_be_visible()
+
+    def tab_to(name):
+        for _ in range(30):
+            if page.evaluate("(e = document.activeElement, e.ariaLabel ?? e.textContent)").startswith(name):
+                return
+            page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {name}")
+
+    tab_to("bar")
+    for key in ("ArrowRight", "Enter", *["ArrowRight"] * 11, "Enter"):
+        page.keyboard.press(key)
+    tab_to("Done")
+    page.keyboard.press("Enter")
+    expect(page.locator(".turns .moves")).to_have_text("24/13")
+    tab_to("Undo")
+    page.keyboard.press("Enter")
+    expect(page.locator(".turns .moves")).to_have_count(0)
+
+
+def test_a_page_that_lost_the_table_says_so_and_catches_up(stage, visit):
+    begin(stage)
+    page = visit(stage.url)
+    stage.until(ev.Played)
+    expect(page.locator(".turns li")).to_have_count(1)
+    stage.server.close()
+    expect(page.locator("#status")).to_have_text("Reconnecting")
+    stage.until(ev.Played)
+    stage.until(ev.Played)
+    stage.reopen()
+    expect(page.locator(".turns li")).to_have_count(3)
+    expect(page.locator("#status")).not_to_have_text("Reconnecting")
+
+
+def test_an_open_match_is_resumed_with_one_tap(tmp_path, visit):
+    with Stage(tmp_path, Eyes()) as stage:
+        stage.do(StartMatch(MATCH), EnterRoll((3, 1)), EnterPlay("8/5 6/5"))
+    with Stage(tmp_path, Eyes()) as stage:
+        page = visit(stage.url)
+        page.get_by_role("button", name="Resume").tap()
+        expect(page.locator(".turns .moves")).to_have_text("8/5 6/5")
+
+
+def test_in_silent_mode_neither_a_player_nor_the_overlay_is_told(stage, visit):
+    begin(stage, Settings(("Ann", "Bo"), 5, silent=True), illegal=3)
+    stage.until(ev.IllegalPlay)
+    page = visit(stage.url)
+    expect(page.locator(".alarm")).to_be_visible()
+    page.goto(f"{stage.url}overlay")
+    expect(page.locator(".plate .name")).to_have_text(["Ann", "Bo"])
+    expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(page.locator("body")).not_to_contain_text("Illegal")
+    page.goto(f"{stage.url}join/{stage.server._site.keys.of(Role.player)}")
+    expect(button(page, "Undo")).to_be_visible()
+    expect(page.locator(".alarm, .arrow.mend")).to_have_count(0)
+
+
+@pytest.mark.skipif(not find_gnubg(), reason="GNU Backgammon is not installed")
+def test_a_finished_match_is_analysed(tapped, visit):
+    tapped.do(StartMatch(Settings(("Ann", "Bo"), 1)), EnterRoll((3, 1)), EnterPlay("6/3 6/5"))
+    tapped.do(EnterRoll((6, 1)), EnterPlay("13/7 8/7"), Resign(0))
+    page = visit(f"{tapped.url}#/matches/1", **DESKTOP)
+    button(page, "Analyse").click()
+    expect(page.locator(".ratings dd")).to_have_count(4, timeout=120_000)
+    expect(page.get_by_role("img", name="Chance of winning")).to_be_visible()
+    page.locator(".mistake").first.click()
+    expect(page.locator(".verdict-play")).to_have_text(["6/5 6/3", "8/5 6/5"])
+    expect(page.locator(".arrow.mend")).to_have_count(2)
