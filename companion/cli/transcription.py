@@ -14,7 +14,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from companion.cli.terminal.board import printable
 from companion.cli.terminal.display import clock_time
-from companion.cli.terminal.session import log_plainly, stopping
+from companion.cli.terminal.session import speak_plainly, stopping
 from companion.errors import BadInput
 from companion.record import events as ev
 from companion.record.files import write_match
@@ -66,7 +66,7 @@ class Transcription:
                 raise BadInput(f"cannot write {path}: it is {'a folder' if path.is_dir() else 'not allowed'}")
 
     def run(self, corners: "Corners | None", profile: str | None, settings: Settings | None) -> None:
-        log_plainly()
+        speak_plainly()
         film = open_film(self._video, corners, profile)
         clip = film.clip
         if clip and clip.before and settings:

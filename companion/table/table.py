@@ -37,7 +37,7 @@ Events = tuple[ev.Event, ...]
 Listener = Callable[[Snapshot, Events], None]
 
 WAIT = 0.1  # seconds for a frame; also the longest that a command waits for its turn
-COLOURS_SECONDS = 5.0
+COLOURS_SECONDS = 60.0
 PICTURED = (ev.Rolled, ev.Played, ev.ThrowRejected, ev.IllegalPlay, ev.Question, ev.Warned, ev.Doubled, ev.BoardTaken)
 BUTTONS: dict[Press, cmd.Command] = {
     "turn_top": cmd.EndTurn("top"),
@@ -153,10 +153,14 @@ class Table:
         if events := outcome.events:
             self._recorder.add(events)
             self._offer = None
-            self._keep_evidence(events)
             if self._reel:
                 self._reel.hear(events)
-            self._tell(events)
+            if any(isinstance(event, ev.Question) for event in events):  # it is shown beside its picture
+                self._keep_evidence(events)
+                self._tell(events)
+            else:
+                self._tell(events)
+                self._keep_evidence(events)
         if outcome.confirmed or outcome.unlearn:
             self.eyes.learn(outcome.confirmed, outcome.unlearn)
         return events
@@ -176,8 +180,9 @@ class Table:
     def _tell(self, events: Events) -> None:
         """Publishes a new snapshot, if anything has changed."""
         eyes, recorder, view = self.eyes, self._recorder, self._referee.view()
-        if eyes.now >= self._colours_due or (events and not self._colours):
-            self._colours, self._colours_due = eyes.colours(), eyes.now + COLOURS_SECONDS
+        if not events and eyes.now >= self._colours_due:
+            self._colours = eyes.colours()
+            self._colours_due = eyes.now + (COLOURS_SECONDS if self._colours else 1.0)
         state = (
             view,
             recorder.entry.id,

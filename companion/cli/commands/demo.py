@@ -57,7 +57,7 @@ def demo(
     from companion.cli.terminal.board import printable
     from companion.cli.terminal.display import Display
     from companion.cli.terminal.keyboard import Keyboard
-    from companion.cli.terminal.session import log_plainly, play, serving, stopping
+    from companion.cli.terminal.session import play, serving, speak_plainly, stopping
     from companion.record.files import write_mat, write_match
     from companion.record.journal import Journal
     from companion.record.sheets import to_sheet
@@ -65,7 +65,7 @@ def demo(
     from companion.table.reel import Reel
     from companion.table.table import Table
 
-    log_plainly()
+    speak_plainly()
     watched = sys.stdout.isatty()
     with ExitStack() as stack:
         display = stack.enter_context(closing(Display(as_json)))

@@ -14,7 +14,7 @@ from companion.errors import BadInput
 if TYPE_CHECKING:
     from companion.record.journal import Listing
 
-Ids = Annotated[list[int], typer.Argument(metavar="MATCH...", help="Numbers as `companion matches` lists them.")]
+Ids = Annotated[list[int], typer.Argument(metavar="MATCH", help="Numbers as `companion matches` lists them.")]
 
 
 class Format(StrEnum):
@@ -93,7 +93,7 @@ def delete(ids: Ids, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do n
 
 
 def export(
-    ids: Annotated[list[int] | None, typer.Argument(metavar="[MATCH]...", help="By default the newest.")] = None,
+    ids: Annotated[list[int] | None, typer.Argument(metavar="MATCH", help="By default the newest.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every match in the journal.")] = False,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A folder; for one match also a file, or - to print it.")

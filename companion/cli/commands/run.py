@@ -57,13 +57,13 @@ def run(
 
     from companion.cli.terminal.display import Display
     from companion.cli.terminal.keyboard import Keyboard
-    from companion.cli.terminal.session import log_plainly, play, serving, stopping
+    from companion.cli.terminal.session import play, serving, speak_plainly, stopping
     from companion.devices.rig import load_rig
     from companion.record.journal import Journal
     from companion.record.settings import Settings
     from companion.table.wiring import open_table
 
-    log_plainly()
+    speak_plainly()
     rig = load_rig(rig_file)
     with Journal(evidence_mb=rig.journal.evidence_mb) as journal, closing(Display(as_json, director)) as display:
         settings = o.match_settings(journal.last_settings() or Settings(), given)

@@ -8,9 +8,9 @@ from companion.rules import OFF, Cube, Position
 from companion.sighting import Colour
 
 ROWS = 5
-FRAME, FELT = "#8a5a2b", "on #1f5f4a"
-POINTS = ("#c9a25e", "#b5523b")
-INK: dict[Colour, str] = {"dark": "bold #101010", "light": "bold #ffffff"}
+FRAME, FELT = "#875f00", "on #00875f"
+POINTS = ("#afd787", "#00af87")
+INK: dict[Colour, str] = {"dark": "bold #000000", "light": "bold #ffffff"}
 
 
 def checker(colour: Colour, coloured: bool) -> str:
@@ -34,9 +34,9 @@ def draw_board(
     def line(first: int, row: int) -> Text:
         cells = []
         for place in range(first, first + 12):
-            count, mark = layout.places[place], " ▼ " if first == 0 else " ▲ "
+            count, mark = layout.places[place], " ▽ " if first == 0 else " △ "
             bare = Text((mark if coloured else " . ") if row < ROWS - 1 else "   ", FELT)
-            bare.stylize(f"dim {POINTS[(place + first // 12) % 2]}")
+            bare.stylize(POINTS[(place + first // 12) % 2])
             cells.append(cell(abs(count), "light" if count > 0 else "dark", row, bare))
         colour = seating.colour(seating.at("top" if first == 0 else "bottom"))
         bar = cell(layout.bar[colour == "light"], colour, row, Text("   ", f"on {FRAME}"))

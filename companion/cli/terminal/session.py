@@ -1,5 +1,6 @@
 """What `run`, `demo` and `transcribe` share: the page, and stopping in good order."""
 
+import io
 import logging
 import os
 import signal
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def log_plainly() -> None:
+def speak_plainly() -> None:
+    """Log lines are bare, and a name that the terminal cannot spell is no reason to fall silent."""
     logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 @contextmanager

@@ -1,0 +1,131 @@
+"""The memory of a live table with its page, over ten evenings: python -m benchmarks.memory [--drawn N] (Linux)
+
+An evening is 900 turns of 7-point matches, about three hours. To keep the run short, only the first turns of each are
+drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The clip
+reel is fed throughout the drawn turns, and a clip is saved each evening. One viewer follows the event stream, and
+fetches the camera's picture and the newest match as a page does. The baseline is the same process before any frame.
+"""
+
+import argparse
+import multiprocessing
+import re
+import sys
+import tempfile
+import threading
+import urllib.request
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import numpy as np
+
+from companion.devices.camera import FakeCamera, Frame
+from companion.record.journal import Journal
+from companion.record.settings import Settings
+from companion.sim import noise
+from companion.sim.habits import CLUB
+from companion.sim.players import Players, frames
+from companion.table.eyes import Eyes
+from companion.table.reel import Reel
+from companion.table.table import Table
+from companion.table.wiring import open_watcher
+from companion.web.server import PageServer
+
+EVENINGS, TURNS, FPS = 10, 900, 8
+TARGET_MB, FLAT_MB = 300, 15
+SIZE = (1920, 1080)
+SETTINGS = Settings(("Ann", "Bo"), 7)
+LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def megabytes(kind: str) -> float:
+    return int(re.findall(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
+
+
+def draw(pipe: Connection) -> None:
+    from companion.sim.camera import SimCamera
+
+    lens = SimCamera(0, SIZE, plain=True)
+    pipe.send(lens.corners)
+    while True:
+        pipe.send_bytes(lens.draw(pipe.recv()).tobytes())
+
+
+class MixedEyes(Eyes):
+    """Real eyes while `drawn`, and the simulator's sightings otherwise."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self.drawn, self.scene, self.t = True, None, 0.0
+        self._pipe, self._noisy = pipe, noise.Eyes(0)
+        super().__init__(FakeCamera(self._frames()), open_watcher(None, pipe.recv()))
+
+    def _frames(self) -> Iterator[Frame]:
+        scene = None
+        while True:
+            if self.scene is not scene:
+                scene = self.scene
+                self._pipe.send(scene)
+                picture = np.frombuffer(self._pipe.recv_bytes(), np.uint8).reshape(SIZE[1], SIZE[0], 3)
+            yield Frame(picture.copy(), self.t)
+
+    def look(self, wait):
+        if self.drawn:
+            return super().look(wait)
+        self.frame, self._clock = None, self.t
+        return self._noisy.see(self.scene, self.t)
+
+
+def follow(url: str) -> None:
+    with suppress(OSError), LOCAL.open(f"{url}api/stream") as stream:
+        while stream.read(4096):
+            pass
+
+
+def play_an_evening(table: Table, eyes: MixedEyes, url: str, evening: int, drawn: int) -> None:
+    turns = 0
+    while turns < TURNS:
+        players, began = Players(100 * evening + turns, SETTINGS, CLUB), eyes.t + 1
+        table.start(SETTINGS)
+        for t, eyes.scene in frames(players.moments(), FPS):
+            was_drawn, eyes.drawn, eyes.t = eyes.drawn, turns + players.turns <= drawn, began + t
+            if was_drawn and not eyes.drawn:
+                table.save_clip()
+            table.step()
+            if eyes.drawn and t % 2 == 0:
+                LOCAL.open(f"{url}api/camera/picture").read()
+        LOCAL.open(f"{url}api/matches/{table.snapshot.match_id}").read()
+        turns += players.turns
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--drawn", type=int, default=25, help="turns of each evening that go through vision")
+    drawn = parser.parse_args().drawn
+    pipe, far_end = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=draw, args=(far_end,), daemon=True).start()
+    with ExitStack() as stack:
+        journal = stack.enter_context(Journal(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+        eyes = MixedEyes(pipe)
+        table = stack.enter_context(Table(eyes, journal, SETTINGS, reel=Reel()))
+        url = stack.enter_context(PageServer(table, port=0)).url
+        threading.Thread(target=follow, args=(url,), daemon=True).start()
+        print(f"{'at rest':<10} {megabytes('VmRSS'):>6.0f} MB")
+        resident = []
+        for evening in range(1, EVENINGS + 1):
+            play_an_evening(table, eyes, url, evening, drawn)
+            resident.append(megabytes("VmRSS"))
+            plays = sum(len(game.turns) for each in journal.matches() for game in journal.match(each.id).games)
+            print(
+                f"evening {evening:<2} {resident[-1]:>6.0f} MB, peak {megabytes('VmHWM'):.0f} MB, {plays} turns logged",
+                flush=True,
+            )
+    peak, growth = megabytes("VmHWM"), resident[-1] - resident[1]
+    met = peak <= TARGET_MB and growth <= FLAT_MB
+    print(f"Peak {peak:.0f} MB; {growth:+.0f} MB from the second evening to the last.")
+    print(f"Target: {TARGET_MB} MB, and flat to within {FLAT_MB} MB. {'Met' if met else 'Missed'}.")
+    return int(not met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
