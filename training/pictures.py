@@ -141,7 +141,7 @@ def dice(rng: Generator) -> Iterator[Sample]:
         for _ in range(2):
             at = np.array([*stage.spot(rng, LIES[rng.integers(4)]), 0.2])
             if rng.random() < 0.25:
-                at[:2] = (rng.choice([3, 9 + board.measures.bar]), board.measures.depth / 2) + rng.normal(0, 0.5, 2)
+                at[:2] = rng.normal((rng.choice([3, 9 + board.measures.bar]), board.measures.depth / 2), 0.5)
             view, slant = _close_view(
                 rng, at, rng.uniform(0.3, 0.9), random_eye(rng, stage.middle), rng.random() < 0.85
             )

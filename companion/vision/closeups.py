@@ -43,7 +43,7 @@ def _crop(frame: Array, centre: Array, edge: float, angle: float) -> Array:
 def close_up(
     frame: Array, centre: Array, edge: float, down: Array | None = None, slant: float = UNKNOWN_SLANT
 ) -> CloseUp:
-    """`down` points in the picture from a die's top to its foot, and `slant` is the sine of the camera's angle there."""
+    """`down` points from a die's top to its foot in the picture; `slant` is the sine of the camera's angle."""
     angle = 0.0 if down is None else float(np.arctan2(down[1], down[0]) - np.pi / 2)
     crops = [_crop(frame, centre, edge * scale, angle + turn) for scale, turn in _GLANCES]
     said = run("dice", crops, slants=np.full(len(crops), slant, np.float32)).astype(float)

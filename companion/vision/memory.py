@@ -12,7 +12,7 @@ from companion.vision.motion import difference
 from companion.vision.nets import Array, brightest
 from companion.vision.reading import Reading, place_windows
 
-UNCHANGED = 1e-5  # the likelihood of another count at a place that looks just as it did
+UNCHANGED = 1e-6  # the likelihood of another count at a place that looks just as it did
 SAME_MISTAKE = 0.3  # and of the net repeating, on a changed place, a miscount that it made there before
 LIKE = 0.12  # the most that a patch may differ, as a share of white
 

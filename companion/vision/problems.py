@@ -24,8 +24,8 @@ def not_found(frame: Array, tray: bool) -> str:
 
 def of_rig(frame: Array, geometry: Geometry, die_edge: float | None, tray: bool = False) -> list[str]:
     found, thing = [], "tray" if tray else "board"
-    corners, slack = np.array(geometry.corners), 0.25 * geometry.pitch
-    over = [*(corners.min(axis=0) < -slack), *(corners.max(axis=0) > np.array(geometry.size) + slack)]
+    corners, slack = np.array(geometry.corners), 0.15 * geometry.pitch
+    over = [*(corners.min(axis=0) < slack), *(corners.max(axis=0) > np.array(geometry.size) - slack)]
     if sides := [side for side, cut in zip(("left", "top", "right", "bottom"), over, strict=True) if cut]:
         found.append(f"The {thing} is cut off at the {' and '.join(sides)} of the picture. Raise or turn the camera.")
     if (edge := (die_edge or SMALL_EDGE) * geometry.pitch) < SMALLEST_DIE:

@@ -166,7 +166,11 @@ class Board:
                 m.rosette(rng, floor, centre, room * rng.uniform(0.8, 1.5), self._inlay)
             elif kind < 0.32:
                 m.lettering(rng, floor, centre, rng.uniform(10, 30), colour)
-                m.polygon(floor, m.ring(centre + (rng.uniform(-90, 90), 0), rng.uniform(0, 28), 4, np.pi / 4), colour)
+                m.polygon(
+                    floor,
+                    m.ring(centre + np.array([rng.uniform(-90, 90), 0]), rng.uniform(0, 28), 4, np.pi / 4),
+                    colour,
+                )
             elif kind < 0.42:
                 m.scribble(rng, floor, centre, room, colour)
             elif kind < 0.52:

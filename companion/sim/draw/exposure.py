@@ -30,7 +30,8 @@ def lighting(rng: Generator, size: tuple[int, int], scale: float, unevenness: fl
         shadow = np.zeros(coarse[::-1], np.uint8)
         fill(shadow, rng.uniform(-0.3, 1.3, (4, 2)) * coarse)
         gain *= 1 - soften(shadow, scale * rng.uniform(0.02, 0.25))[..., None] * np.float32(rng.uniform(0.2, 0.6) / 255)
-    return cv2.resize(cv2.convertScaleAbs(gain * np.exp(rng.normal(0, 0.06, 3)).astype(np.float32), alpha=128), size)
+    gain *= np.exp(rng.normal(0, 0.06, 3))
+    return np.asarray(cv2.resize(cv2.convertScaleAbs(gain, alpha=128), size))
 
 
 def photograph(rng: Generator, picture: Array, scale: float, coarsest: float) -> Array:

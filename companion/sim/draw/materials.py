@@ -167,10 +167,7 @@ def litter(rng: Generator, picture: Array, count: int, largest: float) -> None:
 
 def tabletop(rng: Generator, bare: bool = False) -> Array:
     size, kind = (480, 480), rng.random()
-    if bare or kind < 0.35:
-        top = wood(rng, size, timber(rng))
-    else:
-        top = cloth(rng, size, any_colour(rng))
+    top = wood(rng, size, timber(rng)) if bare or kind < 0.35 else cloth(rng, size, any_colour(rng))
     if bare:
         return top
     if kind > 0.8:
