@@ -27,7 +27,7 @@ from companion.sim import noise
 from companion.sim.habits import CLUB
 from companion.sim.players import Players, frames
 from companion.table.eyes import Eyes
-from companion.table.reel import Reel
+from companion.table.reel import MOST_BYTES, Reel
 from companion.table.table import Table
 from companion.table.wiring import open_watcher
 from companion.web.server import PageServer
@@ -82,7 +82,7 @@ def follow(url: str) -> None:
             pass
 
 
-def play_an_evening(table: Table, eyes: MixedEyes, url: str, evening: int, drawn: int) -> None:
+def play_an_evening(table: Table, eyes: MixedEyes, url: str, evening: int, drawn: int) -> int:
     turns = 0
     while turns < TURNS:
         players, began = Players(100 * evening + turns, SETTINGS, CLUB), eyes.t + 1
@@ -96,6 +96,7 @@ def play_an_evening(table: Table, eyes: MixedEyes, url: str, evening: int, drawn
                 LOCAL.open(f"{url}api/camera/picture").read()
         LOCAL.open(f"{url}api/matches/{table.snapshot.match_id}").read()
         turns += players.turns
+    return turns
 
 
 def main() -> int:
@@ -111,18 +112,20 @@ def main() -> int:
         url = stack.enter_context(PageServer(table, port=0)).url
         threading.Thread(target=follow, args=(url,), daemon=True).start()
         print(f"{'at rest':<10} {megabytes('VmRSS'):>6.0f} MB")
-        resident = []
+        resident, turns = [], 0
         for evening in range(1, EVENINGS + 1):
-            play_an_evening(table, eyes, url, evening, drawn)
+            turns += play_an_evening(table, eyes, url, evening, drawn)
             resident.append(megabytes("VmRSS"))
-            plays = sum(len(game.turns) for each in journal.matches() for game in journal.match(each.id).games)
             print(
-                f"evening {evening:<2} {resident[-1]:>6.0f} MB, peak {megabytes('VmHWM'):.0f} MB, {plays} turns logged",
+                f"evening {evening:<2} {resident[-1]:>6.0f} MB, peak {megabytes('VmHWM'):.0f} MB, {turns} turns",
                 flush=True,
             )
+        reeled = min(path.stat().st_size for path in journal.folder.glob("clips/*.zip"))
     peak, growth = megabytes("VmHWM"), resident[-1] - resident[1]
-    met = peak <= TARGET_MB and growth <= FLAT_MB
-    print(f"Peak {peak:.0f} MB; {growth:+.0f} MB from the second evening to the last.")
+    unused = (MOST_BYTES - reeled) / 1e6  # drawn pictures compress better than a camera's
+    met = peak + unused <= TARGET_MB and growth <= FLAT_MB
+    print(f"Peak {peak:.0f} MB, or {peak + unused:.0f} MB were the clip reel full.")
+    print(f"{growth:+.0f} MB from the second evening to the last.")
     print(f"Target: {TARGET_MB} MB, and flat to within {FLAT_MB} MB. {'Met' if met else 'Missed'}.")
     return int(not met)
 

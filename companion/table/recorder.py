@@ -3,7 +3,7 @@
 import logging
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -16,9 +16,12 @@ from companion.record.files import write_mat
 from companion.record.journal import Claim, Journal, JournalError, Overtaken, Source
 from companion.record.match import Record
 from companion.record.sheets import to_sheet
+from companion.table.eyes import Eyes
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 5.0
+THROWS = (ev.Rolled, ev.ThrowRejected)
+PICTURED = (*THROWS, ev.Played, ev.IllegalPlay, ev.Question, ev.Warned, ev.Doubled, ev.BoardTaken)
 ENDINGS = (ev.GameEnded, ev.MatchEnded)
 SECOND_THOUGHTS = (ev.Undone, ev.Corrected, ev.Answered, ev.SettingsChanged, ev.Seated)
 
@@ -59,6 +62,18 @@ class Recorder:
             amended = isinstance(event, SECOND_THOUGHTS) and any(game.result for game in self.entry.record.match.games)
             self.entry.export_due |= amended or isinstance(event, ENDINGS)
         self._save()
+
+    def keep_evidence(self, events: Sequence[ev.Event], eyes: Eyes) -> None:
+        """Keeps what the camera shows now with those of the events just added that call for a picture."""
+        first, kinds = len(self.entry.record.events) - len(events), THROWS if eyes.tray else PICTURED
+        numbers = [number for number, event in enumerate(events, first) if number >= 0 and isinstance(event, kinds)]
+        if numbers and self.entry.id and not self.unsaved and (picture := eyes.picture()) is not None:
+            from companion.table.reel import jpeg  # a table with no camera never loads OpenCV
+
+            data = jpeg(picture, 80)
+            with suppress(JournalError):  # a picture is never worth stopping for
+                for number in numbers:
+                    self._journal.keep_evidence(self.entry.id, number, data)
 
     def resume(self, id: int) -> None:
         self._journal.listing(id)

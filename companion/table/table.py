@@ -38,7 +38,6 @@ Listener = Callable[[Snapshot, Events], None]
 
 WAIT = 0.1  # seconds for a frame; also the longest that a command waits for its turn
 COLOURS_SECONDS = 60.0
-PICTURED = (ev.Rolled, ev.Played, ev.ThrowRejected, ev.IllegalPlay, ev.Question, ev.Warned, ev.Doubled, ev.BoardTaken)
 BUTTONS: dict[Press, cmd.Command] = {
     "turn_top": cmd.EndTurn("top"),
     "turn_bottom": cmd.EndTurn("bottom"),
@@ -156,26 +155,14 @@ class Table:
             if self._reel:
                 self._reel.hear(events)
             if any(isinstance(event, ev.Question) for event in events):  # it is shown beside its picture
-                self._keep_evidence(events)
+                self._recorder.keep_evidence(events, self.eyes)
                 self._tell(events)
             else:
                 self._tell(events)
-                self._keep_evidence(events)
+                self._recorder.keep_evidence(events, self.eyes)
         if outcome.confirmed or outcome.unlearn:
             self.eyes.learn(outcome.confirmed, outcome.unlearn)
         return events
-
-    def _keep_evidence(self, events: Events) -> None:
-        entry = self._recorder.entry
-        first = len(entry.record.events) - len(events)
-        kinds = (ev.Rolled, ev.ThrowRejected) if self.eyes.tray else PICTURED
-        numbers = [number for number, event in enumerate(events, first) if number >= 0 and isinstance(event, kinds)]
-        if numbers and entry.id and not self._recorder.unsaved and (picture := self.eyes.picture()) is not None:
-            from companion.table.reel import jpeg  # a table with no camera never loads OpenCV
-
-            data = jpeg(picture, 80)
-            for number in numbers:
-                self.journal.keep_evidence(entry.id, number, data)
 
     def _tell(self, events: Events) -> None:
         """Publishes a new snapshot, if anything has changed."""
