@@ -78,7 +78,7 @@ class Lookout(ABC):
         self._covered = any_in_blocks(covered, CELL // STRIDE)
 
     def _unchanged(self, blocks: list[Block], motion: Motion) -> list[Block]:
-        changed = grown(motion.stale)
+        changed = grown(motion.stale) | motion.touched
         return [block for block in blocks if not changed[motion.cell(block.seen_at)]]
 
     def _note_dice(self, blocks: list[Block]) -> None:

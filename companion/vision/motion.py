@@ -47,6 +47,9 @@ class Motion:
         self.moving = np.zeros(shape, bool)
         self.stale = np.ones(shape, bool)  # not as it was last read
         self._unread = np.ones(shape, bool)
+        self.touched = np.zeros(
+            shape, bool
+        )  # moved over since then: a die may have been turned, and look much the same
         centres = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * CELL / SHRINK - 0.5
         self._shares = self._squaring.spots(centres) / geometry.extent
         self._surface = ((self._shares > 0) & (self._shares < 1)).all(axis=2)
@@ -59,7 +62,9 @@ class Motion:
         step = difference(small, self._previous)
         # Dim pictures change by less, and noisy ones by more.
         least = max(6 + 0.06 * max(cv2.mean(small)), 4 * float(np.median(step[::4, ::4])))
-        self._moved_at[grown(any_in_blocks(step > least, CELL // SHRINK))] = t
+        moved = any_in_blocks(step > least, CELL // SHRINK)
+        self._moved_at[grown(moved)] = t
+        self.touched |= moved
         self.moving = t - self._moved_at < AT_REST
         self.stale = self._unread | any_in_blocks(difference(small, self._as_read) > least, CELL // SHRINK)
         self._previous = small
@@ -67,10 +72,10 @@ class Motion:
     def due(self, t: float) -> Array | None:
         """The cells to read now, if it is time. Readings are costly, so a busy board is given a moment to settle."""
         ready = self.stale & ~self.moving
-        if not ready.any():
-            return None
-        if not (self.moving & self._surface).any() and ((ready & self._surface).any() or not self.moving.any()):
-            return ready
+        if not (self.moving & self._surface).any():
+            suspect = ready | (self.touched & self._surface)
+            if (suspect & (self._surface | ~self.moving.any())).any():
+                return np.asarray(suspect)
         waited = ready & (t - self._moved_at > PATIENCE)
         return ready if waited.any() and t - self._read_at > PATIENCE else None
 
@@ -81,6 +86,7 @@ class Motion:
         window = (slice(rows.start * step, rows.stop * step), slice(columns.start * step, columns.stop * step))
         self._as_read[window] = self._previous[window]
         self._unread[rows, columns] = self.stale[rows, columns] = self.moving[rows, columns]
+        self.touched[rows, columns] &= self.moving[rows, columns]
         self._read_at = t
 
     def obscured(self, cells: Array) -> Array:
