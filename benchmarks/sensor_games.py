@@ -81,7 +81,7 @@ def measure(rig: str, seed: int) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--games", type=int, default=20)
     games = parser.parse_args().games
     print("| Rig | Plays right | Illegal plays called | False alarms | Questions |\n|---|---|---|---|---|")
     for rig in RIGS:

@@ -100,8 +100,8 @@ def flips_reported(boards: int, turns: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=40)
-    parser.add_argument("--turns", type=int, default=250)
+    parser.add_argument("--boards", type=int, default=25)
+    parser.add_argument("--turns", type=int, default=200)
     options = parser.parse_args()
     print(f"{options.boards} simulated boards, {options.turns} positions each. Counts are capped at five.")
     print("| Checkers | Points right | Whole boards | Sure and wrong | Stacks exact | Bar, if used | False reports |")

@@ -1,6 +1,7 @@
 """USB cameras and network streams, through OpenCV."""
 
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -17,6 +18,7 @@ LINUX = sys.platform == "linux"
 BY_ID = Path("/dev/v4l/by-id")
 V4L2_MANUAL, V4L2_APERTURE_PRIORITY = 1, 3  # the two exposure modes that webcams have
 OPEN_SECONDS = 8
+RECORDING = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi)(\?|$)", re.IGNORECASE)
 
 
 def usb_cameras() -> list[str]:
@@ -63,6 +65,9 @@ class StreamFeed(CaptureFeed):
         super().__init__(cv2.VideoCapture(url, cv2.CAP_FFMPEG, limits), settings.fps)
         if not self._capture.isOpened():
             raise CameraLost("no video comes from that address")
+        if RECORDING.search(url) and self._capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
+            self.close()  # taken for live, it would race past with most of its frames dropped
+            raise CameraLost("it is a recording; download it and give the file")
 
 
 class UsbFeed(CaptureFeed):

@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 from calibration.sensors import supply_problem, supply_volts
@@ -65,6 +65,12 @@ def _answer(*command: str) -> str:
         return ""
 
 
+def _rate(times: list[float]) -> float:
+    """Leaves out the longest wait: a Pi camera pauses once, to be locked."""
+    waits = sorted(later - earlier for earlier, later in pairwise(times))[:-1]
+    return len(waits) / max(sum(waits), 1e-3)
+
+
 def _system() -> Findings:
     if _answer("systemctl", "is-active", "companion") == "active":
         yield "note", "The service is running and holds the devices. Stop it first: sudo systemctl stop companion"
@@ -107,7 +113,7 @@ def _camera(rig: Rig) -> Findings:
         frames = list(islice(iter(lambda: camera.read(5), None), FRAMES))
         if len(frames) < FRAMES and camera.live:
             raise BadInput(f"{camera.name} stopped after {len(frames)} pictures: check its cable and its power")
-    rate = (len(frames) - 1) / max(frames[-1].t - frames[0].t, 1e-3)
+    rate = _rate([frame.t for frame in frames])
     height, width = frames[-1].picture.shape[:2]
     text = f"{width} by {height} at {rate:.0f} frames a second from {camera.name}."
     if rate < SLOWEST:
@@ -130,8 +136,8 @@ def _view(rig: Rig, frames: list[Frame]) -> Findings:
     if profile and profile.tray != over_tray:
         profile = None
     if over_tray and not profile:
-        raise BadInput("the dice tray is not calibrated: run `companion calibrate --tray`")
-    watcher = TrayWatcher(profile.corners) if profile and over_tray else Watcher(profile)
+        raise BadInput("the dice tray is not calibrated: run `companion calibrate --tray --corners=...`")
+    watcher = TrayWatcher(profile=profile) if over_tray else Watcher(profile)
     for frame in frames:
         watcher.see(frame.picture, frame.t)
     problems = watcher.problems()
@@ -149,7 +155,7 @@ def _sensors(rig: Rig) -> Findings:
         scans = list(islice(readings(link), SCANS))
     if problem := supply_problem(scans[-1]):
         raise BadInput(problem)
-    rate = (len(scans) - 1) / max(scans[-1].t - scans[0].t, 1e-3)
+    rate = _rate([scan.t for scan in scans])
     lost = max(link.lines.damaged, link.lines.missed) + link.lines.restarts
     if lost > 2 or rate < SLOWEST:  # the first line is usually caught halfway
         yield "fault", f"{rate:.0f} scans a second, and {lost} lost or damaged: try a shorter USB cable, with no hub."

@@ -1,3 +1,7 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
 import cv2
 import numpy as np
 import pytest
@@ -54,6 +58,15 @@ def test_what_is_no_film_is_refused_in_one_line(tmp_path):
     for name, cause in (causes | {"cut.mp4": "cut short", "photo.jpg": "is a picture"}).items():
         with pytest.raises(BadInput, match=cause):
             open_camera(str(tmp_path / name))
+
+
+def test_a_recording_on_a_web_server_is_not_taken_for_a_live_stream(tmp_path):
+    film(tmp_path / "game.avi")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        with pytest.raises(BadInput, match="download it"):
+            open_camera(f"http://127.0.0.1:{server.server_port}/game.avi")
+        server.shutdown()
 
 
 def test_the_fake_camera_can_be_lost_and_ends():
