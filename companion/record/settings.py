@@ -31,6 +31,9 @@ class Settings:
     def __post_init__(self) -> None:
         if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.players):
             raise BadInput(f"each player needs a name of at most {LONGEST_NAME} characters")
+        texts = "".join((*self.players, *(text for tag in self.tags for text in tag)))
+        if any("\ud800" <= character <= "\udfff" for character in texts):
+            raise BadInput("a name or a tag has bytes in it that are not text")
         if not 0 <= self.length <= LONGEST_MATCH:
             raise BadInput(f"the match length must be from 1 to {LONGEST_MATCH}, or 0 for money play")
         if min(self.score) < 0:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from companion.record.events import IllegalStood, Played
 from companion.record.game import Game, carried_over
 from companion.record.sheet import facing
-from companion.referee.evidence import Evidence
+from companion.referee.evidence import SURE, Evidence
 from companion.referee.throws import RollCosts
-from companion.referee.weighing import ASK, CLOSE_ROLLS, SURE_DICE, Candidate, Verdict, weigh
+from companion.referee.weighing import SURE_DICE, Candidate, Verdict, weigh
 from companion.rules import Position, game_value, legal_results
 
 BEAM = 5  # first plays that are followed up
@@ -46,7 +46,7 @@ def _by_own_checkers(evidence: Evidence, player: int, before: Position, rolls: R
     results = list(ways)
     costs = evidence.side_costs(results, player)
     for n in costs.argsort(kind="stable")[:BEAM]:
-        if costs[n] < costs.min() + ASK + CLOSE_ROLLS:
+        if costs[n] < costs.min() + SURE:
             yield sorted(ways[results[n]])
 
 

@@ -4,9 +4,8 @@ from companion.record import events as ev
 from companion.referee.desk import Desk
 from companion.referee.dice import Dice
 from companion.referee.scribe import Scribe
-from companion.referee.throws import Throw
+from companion.referee.throws import SURELY_A_DIE, Throw
 
-AT_REST = 0.2  # seconds that the dice must have lain before anything is said
 ALONE = 0.3  # further seconds with one die in a clear view before the other counts as out of sight
 TOO_LATE = 3.0  # after this a throw is being played, and is not called void
 
@@ -20,7 +19,7 @@ class Calls:
 
     def announce(self, throw: Throw, player: int | None) -> None:
         desk = self.desk
-        if throw.void or (throw.dice and desk.t - throw.landed < AT_REST) or self.reject(throw, player):
+        if throw.void or self.reject(throw, player):
             return
         roll = throw.roll
         if roll is None:
@@ -54,7 +53,8 @@ class Calls:
             or throw.given
             or throw.excused
             or not throw.dice
-            or not AT_REST <= desk.t - throw.landed < TOO_LATE
+            or throw.ended
+            or desk.t - throw.landed > TOO_LATE
         ):
             return False
         deciding, lone = self.deciding, len(throw.dice) == 1
@@ -87,4 +87,4 @@ class Calls:
         die, desk = throw.dice[0], self.desk
         alone = self.dice.down == [throw] and not self.dice.landing and self.dice.misses == 0
         in_view = desk.board.clear and min(desk.still, desk.t - throw.landed) >= ALONE
-        return alone and in_view and die.present and die.first.presence > 0.9 and not throw.unwatched
+        return alone and in_view and die.present and die.first.presence > SURELY_A_DIE and not throw.unwatched

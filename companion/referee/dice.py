@@ -135,4 +135,4 @@ def _in_play(die: Die) -> bool:
 
 
 def _cocked(die: Die) -> bool:
-    return die.first.lie != "valid"
+    return die.lies[0] < 0.5

@@ -30,19 +30,19 @@ class Entries:
         return desk.game
 
     def roll(self, command: do.EnterRoll) -> None:
-        desk, throws, roll = self.desk, self.turns.throws, _ordered(command.roll)
-        if desk.sighted and desk.match.playing and throws and throws[0].dice and not throws[0].idle:
+        """With the board in view, tapped dice are one more throw, unless they say what the dice in hand show."""
+        desk, game, roll, player = self.desk, self._game(), _ordered(command.roll), command.player
+        throws = self.turns.throws
+        seen = throws and throws[0].dice and not throws[0].idle
+        if not desk.sighted:
+            self._blind_roll(command)
+        elif (seen and (player is None or player in desk.on_turn())) or (throws and game.roll and player == game.turn):
             self._reread(throws[0], roll)
-        elif desk.sighted and command.player is None:
-            self._game()
-            self.turns.throws.append(Throw(desk.t, given=roll))
         else:
-            self._named_roll(command)
+            throws.append(Throw(desk.t, given=roll, player=player))
 
-    def _named_roll(self, command: do.EnterRoll) -> None:
-        desk, game, player = self.desk, self._game(), command.player
-        if desk.sighted and game.turn == 1 - (player or 0) and not game.opening:
-            self.turns.close()
+    def _blind_roll(self, command: do.EnterRoll) -> None:
+        desk, player = self.desk, command.player
         if player is None and self.turns.calls.deciding:
             player = opening(*command.roll)
             if player is None:
@@ -54,7 +54,7 @@ class Entries:
         player = self._player(player)
         desk.say(ev.Rolled(player, _ordered(command.roll)))
         self.turns.restart()
-        if not desk.sighted and self._results() == {desk.game.position}:
+        if self._results() == {desk.game.position}:
             self.forced_play()
 
     def _reread(self, throw: Throw, roll: Roll) -> None:

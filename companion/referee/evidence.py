@@ -19,6 +19,7 @@ MOST = 14.0  # no one place is trusted beyond a million to one
 STALE = 3.0  # the most that a reading is worth once a hand has been over its place
 ALIKE = 1.0  # two readings of a place look the same if their costs differ by less
 KNOWN_ERROR = 2.0  # the cost of a count that this place has been wrongly read as, while it looks the same
+RETURNING = 5.0  # seconds for which a hidden place is expected back; after that the view is clear without it
 STEP = 1.0  # the price of each checker by which a place differs from what was expected
 MISSING = 4.0  # and of each checker that has left the board, or come back, for no reason
 
@@ -109,6 +110,7 @@ class Board:
         # The bar's two colours are rows 24 and 25, padded on the left so that every row is indexed by count + 15.
         self._costs = np.zeros((PLACES + 2, len(COUNTS)))
         self._hidden = np.ones(PLACES + 2, bool)
+        self._last_seen = np.full(PLACES + 2, -np.inf)
         self._then = self._costs.copy()
         self._held = np.full(PLACES + 2, CHECKERS)
         self._evidence: dict[tuple[Seating, bool], Evidence] = {}
@@ -131,7 +133,9 @@ class Board:
         self._hidden = np.concatenate([sighting.hidden, sighting.bar.min(axis=1) >= 1])
         self._costs = np.where(self._hidden[:, None], self._costs, np.minimum(costs, MOST))
         self._evidence.clear()
-        self.clear = sighting.clear and not self.blind
+        self._last_seen[~self._hidden] = sighting.t
+        returning = self._hidden & (sighting.t - self._last_seen < RETURNING)
+        self.clear = sighting.clear and not self.blind and not returning[:PLACES].any()
         scene = self.readings() + self._hidden.tobytes() + sighting.obscured.tobytes()
         if scene != self._scene:
             self._scene, self.changed = scene, sighting.t

@@ -11,7 +11,7 @@ from companion.referee.throws import Throw
 from companion.referee.weighing import Verdict, weigh
 from companion.rules import is_beginning
 
-HOLD = 0.2  # seconds of clear view before anyone is accused or asked
+HOLD = 0.15  # seconds of clear view before a question, or a call that rests on the dice being gone
 
 Fate = Literal["open", "played", "unplayed"]
 
@@ -34,26 +34,33 @@ class Judge:
         desk = self.desk
         verdict = self._weigh(throw, player, evidence)
         mending = throw.called and not final
-        if not (mending or throw.idle) and (final or self._steady) and self.gaps.revise(evidence, throw, verdict):
+        if not (mending or throw.idle) and (final or desk.settled) and self.gaps.revise(evidence, throw, verdict):
             verdict = self._weigh(throw, player, evidence)
-        if not mending and (final or self._steady) and self.gaps.explain(evidence, throw, verdict):
+        if not mending and (final or desk.settled) and self.gaps.explain(evidence, throw, verdict):
             return "played"
         if self._unplayed(throw, verdict, evidence):
             throw.idle = not throw.called
             if throw.idle or not final:
                 return "unplayed" if final else "open"
-        whole = final or (self._steady and desk.board.in_view)
-        doubtful = verdict.kind == "unsure" or (verdict.kind == "illegal" and not (throw.roll or throw.unwatched))
-        if verdict.sure or (whole and (verdict.kind == "legal" or (doubtful and not mending and not throw.idle))):
+        if self._acceptable(throw, verdict, evidence, final):
             self.scribe.play(verdict, throw, on_board)
             return "played"
         if throw.idle or verdict.kind == "unmoved":  # what is moved after that is no play: often it is a resignation
             return "unplayed" if final else "open"
-        return self._fault(throw, verdict, final, on_board) if final or self._steady else "open"
+        return self._fault(throw, verdict, final, on_board) if final or desk.settled else "open"
 
     @property
     def _steady(self) -> bool:
         return self.desk.settled and self.desk.still >= HOLD
+
+    def _acceptable(self, throw: Throw, verdict: Verdict, evidence: Evidence, final: bool) -> bool:
+        """Whether to record the likeliest legal play now, with a question if there is a doubt."""
+        best, in_view = verdict.best, self.desk.board.in_view
+        if verdict.sure:
+            return final or in_view or best.after == best.before or bool(evidence.movers(best.before))
+        doubtful = verdict.kind == "unsure" or (verdict.kind == "illegal" and not (throw.roll or throw.unwatched))
+        may_ask = doubtful and not throw.idle and (final or not throw.called)
+        return (verdict.kind == "legal" or may_ask) and (final or (in_view and self._steady))
 
     def _weigh(self, throw: Throw, player: int | None, evidence: Evidence) -> Verdict:
         players = self.desk.on_turn() if player is None else [player]
@@ -61,8 +68,8 @@ class Judge:
         return min(verdicts, key=lambda verdict: verdict.best.cost)
 
     def _unplayed(self, throw: Throw, verdict: Verdict, evidence: Evidence) -> bool:
-        """A throw that is void, or was half seen, gets no benefit of the doubt that it was played."""
-        if throw.void or (throw.dice and not throw.roll):
+        """A throw that is void, half seen or already lifted is not played without a sign that it was."""
+        if throw.void or throw.idle or (throw.dice and not throw.roll):
             return evidence.cost(self.desk.game.position) <= verdict.best.cost and not evidence.movers(
                 verdict.best.before
             )
@@ -74,7 +81,7 @@ class Judge:
         if seen is None:
             return "open"
         accused = verdict.kind == "illegal" and not (throw.unwatched or throw.found or throw.void)
-        if accused and (final or desk.board.clear or not unfinished(verdict)):  # the dice may be under a hand
+        if accused and (final or (desk.board.clear and self._steady) or not unfinished(verdict)):
             self.scribe.illegal(seen, throw)
         if not final:
             return "open"

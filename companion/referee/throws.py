@@ -12,6 +12,7 @@ from companion.sighting import Floats, SeenDie
 
 SAME_SPOT = 0.018
 SURELY_VOID = 0.85
+SURELY_A_DIE = 0.9
 READINGS = 5  # kept for each die
 TUMBLED = 0.3  # how far a die that was turned over may still stand for its first face
 
@@ -24,7 +25,9 @@ class Die:
     """One die, followed from look to look by its spot."""
 
     def __init__(self, seen: SeenDie, t: float) -> None:
-        self.first = seen  # how it lay when it landed, which no later push can change
+        self.first = seen
+        self.lies = seen.lies  # where it landed, which no later push can change
+        self.pushed = False
         self.readings = [seen]
         self.since = t
         self.present = True
@@ -43,10 +46,13 @@ class Die:
             self.readings = [*self.readings[1 - READINGS :], seen]
             faces = np.median([reading.faces for reading in self.readings], axis=0)
             faces /= faces.sum()
+            if not self.pushed:
+                self.lies = tuple(np.median([reading.lies for reading in self.readings], axis=0).tolist())
             self.faces = faces if self.former is None else (1 - TUMBLED) * faces + TUMBLED * self.former
 
     def move(self, to: "Die") -> None:
         """It was pushed, and is the same die that has just been seen elsewhere."""
+        self.pushed = True
         if self.faces.argmax() != to.faces.argmax():
             self.former, self.readings = self.faces, []
         self.read(to.last)
@@ -65,6 +71,7 @@ class Throw:
     landed: float
     dice: list[Die] = field(default_factory=list)
     given: Roll | None = None  # by a person, whose word outranks the camera's
+    player: int | None = None  # the thrower, if a person named them
     strayed: bool = False  # its second die was seen off the board
     ended: bool = False  # the dice were lifted, or a turn button was pressed
     seen_lifted: bool = False  # and the whole surface has been seen without them
@@ -101,13 +108,14 @@ class Throw:
     def fault(self, settings: Settings) -> tuple[Void, Die] | None:
         """Why the way a die lies surely voids the throw."""
         for die in self.dice:
-            _, tilted, on_checker, off_board = die.first.lies
+            _, tilted, on_checker, off_board = die.lies
             reasons: dict[Void, float] = {"tilted": tilted, "off_board": off_board}
             if settings.on_checker == "void":
                 reasons["on_checker"] = on_checker
-            if sum(reasons.values()) > SURELY_VOID and die.first.presence > 0.5:
+            if sum(reasons.values()) > SURELY_VOID and die.first.presence > (0.5 if self.roll else SURELY_A_DIE):
                 return max(reasons, key=lambda reason: reasons[reason]), die
-        return ("off_board", self.dice[0]) if self.strayed and len(self.dice) == 1 else None
+        lone = len(self.dice) == 1 and self.dice[0].first.presence > SURELY_A_DIE
+        return ("off_board", self.dice[0]) if lone and self.strayed else None
 
     @property
     def halves(self) -> set[bool]:

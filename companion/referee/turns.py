@@ -2,7 +2,7 @@
 
 from companion.record import events as ev
 from companion.record.sheet import facing
-from companion.referee.calls import AT_REST, Calls
+from companion.referee.calls import Calls
 from companion.referee.desk import Desk
 from companion.referee.dice import Dice
 from companion.referee.evidence import Evidence
@@ -70,6 +70,8 @@ class Turns:
         player = self._mover(throw, moved)
         if not throw.idle:
             self.calls.announce(throw, player)
+        if len(moved) < 2:  # a lone die that came and went is no throw
+            self.throws[1:] = [each for each in self.throws[1:] if each.roll or not each.ended]
         following = next((each for each in self.throws[1:] if each.roll or each.ended or each.strayed), None)
         if following:
             return self._overtaken(throw, following, player, moved)
@@ -79,8 +81,6 @@ class Turns:
 
     def _meet(self, throw: Throw) -> bool:
         """A throw begins a turn: first see that the board is where the record has it."""
-        if throw.dice and self.desk.t - throw.landed < AT_REST and not throw.ended:
-            return False
         throw.met, throw.unwatched, self._half_seen = True, self.desk.unwatched, None
         if throw.given or not throw.ended:
             throw.found = self.gaps.catch_up(throw)
@@ -95,8 +95,8 @@ class Turns:
             return None
         if len(players) == 1:
             return players[0]
-        if throw.found or not moved:
-            return None
+        if throw.found or not moved or throw.player is not None:
+            return throw.player
         return moved[0] if len(moved) == 1 else self.desk.game.turn
 
     def _between_turns(self, moved: list[int]) -> bool:
@@ -192,7 +192,7 @@ class Turns:
         """Whether a play whose dice are gone may still be being made, or may yet come into view."""
         desk = self.desk
         verdict = weigh(desk.evidence(stale=True), player, desk.game.position, throw.costs())
-        if verdict.sure or verdict.kind == "unmoved" or throw.called or following.ended:
+        if throw.called or throw.idle or following.ended:
             return False
         return unfinished(verdict) or not (desk.board.in_view or desk.settled)
 

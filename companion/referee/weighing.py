@@ -14,7 +14,7 @@ from companion.rules import BAR, OFF, Position, Roll, is_legal, legal_results, s
 ASK = 3.5  # some other position is this much likelier than any legal one: ask
 CALL = 9.0  # and this much: it is an illegal play
 SURE_DICE = 6.0  # a roll that costs more is never tried: dice that were read surely are not bent to fit a play
-CLOSE_ROLLS = 1.5  # two rolls that fit a play and are this near each other are asked about
+CLOSE_ROLLS = 0.75  # two rolls that fit a play and are this near each other are asked about
 KEPT = 7.5  # a legal result that lost by less is remembered, in case the board shows later that it was right
 FAR = 35.0  # a position that costs more is not on the board, whatever else may be
 MOST_ASTRAY = 4  # checkers that one wrong play can leave out of place

@@ -39,9 +39,9 @@ def watch(players: Players, turns: int = 8, noise: Noise = NONE) -> Referee:
     moments = []
     for moment in players.moments():
         moments.append(moment)
-        if players.turns >= turns and players.match.playing and not moment.scene.hands and not moment.scene.dice:
-            if any(isinstance(event, ev.Played) for event in moment.truth):
-                break
+        played = any(isinstance(event, ev.Played) for event in moment.truth)
+        if played and players.turns >= turns and players.match.playing and not moment.scene.dice:
+            break
     for t, scene in frames(moments, fps=5):
         referee.see(eyes.see(scene, t))
     referee.finish(t)
