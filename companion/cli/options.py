@@ -47,7 +47,7 @@ Aids = Annotated[bool | None, Option("--aids/--no-aids", help="Show pip counts t
 CornerList = Annotated[str | None, Option("--corners", metavar="X1,Y1,...,Y4", help="The playing surface's corners.")]
 Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="A profile made by `companion calibrate`.")]
 Lan = Annotated[bool, Option("--lan", help="Serve the page to phones on the network too.")]
-Port = Annotated[int | None, Option(min=0, max=65535, metavar="N", help="The page's port; else 8000 or the next free.")]
+Port = Annotated[int | None, Option(min=0, max=65535, metavar="N", help="The page's port; else 8080 or the next free.")]
 NoPage = Annotated[bool, Option("--no-page", help="Serve no page.")]
 Open = Annotated[bool, Option("--open", help="Open the page in a browser.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]

@@ -19,6 +19,7 @@ from companion.record.sheet import facing
 from companion.record.words import contract_json
 from companion.rules import ROLLS, START, game_value, legal_plays
 
+LENGTH = 5
 RUN = [sys.executable, "-m", "companion", "run", "--camera", "none", "--no-page", "--json", "--resume"]
 
 
@@ -30,9 +31,9 @@ class Tally:
     matches: int = 0
 
 
-def typed_lines(match: Match, chance: Random, turns: int = 400) -> bytes:
-    """Legal rolls and plays from where the match stands, game after game."""
-    game, lines = match.playing, []
+def typed_lines(match: Match, chance: Random, turns: int = 150) -> bytes:
+    """Legal rolls and plays from where the match stands, match after match."""
+    game, score, lines = match.playing, list(match.score), []
     position, player, roll = (game.position, game.turn, game.roll) if game else (START, None, None)
     for _ in range(turns):
         if player is None:
@@ -44,7 +45,11 @@ def typed_lines(match: Match, chance: Random, turns: int = 400) -> bytes:
             lines.append(f"roll {roll[0]}{roll[1]} {who}")
         lines.append(f"play {roll[0]}{roll[1]} {play.notation if play else ''} {who}")
         position = facing(play.result, player) if play else position
-        over = play and game_value(play.result)
+        over = game_value(play.result) if play else 0
+        score[player] += over
+        if score[player] >= LENGTH:
+            score = [0, 0]
+            lines.append("new")
         position, player, roll = (START, None, None) if over else (position, 1 - player, None)
     return "".join(f"{line}\n" for line in lines).encode()
 
@@ -56,7 +61,7 @@ def kill_once(folder: Path, chance: Random, tally: Tally) -> None:
         before = {each.id: journal.events(each.id) for each in journal.matches()[:1]}
     environment = os.environ | {"COMPANION_HOME": str(folder)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*RUN, "--length", "5"], env=environment, bufsize=0, **pipes) as process:
+    with subprocess.Popen([*RUN, "--length", str(LENGTH)], env=environment, bufsize=0, **pipes) as process:
         watchdog = threading.Timer(120, process.kill)
         watchdog.start()
         with suppress(BrokenPipeError):
