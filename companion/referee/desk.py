@@ -36,6 +36,7 @@ class Desk:
         self.alert: Alert | None = None
         self.unwatched = bool(record.events)  # play may have gone on unseen since the last entry
         self.sighted = False  # whether there is anything to see with
+        self.diceless = False  # and whether it is blind to dice
         self.games_begun = 0
         self.ready: Seating | None = None  # how the checkers have been set up for a game that has not begun
         self.by_hand: set[int] = set()  # the numbers of the events that came from commands

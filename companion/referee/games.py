@@ -21,7 +21,6 @@ SWEPT = 8  # checkers out of place
 class Games:
     def __init__(self, desk: Desk, turns: Turns, rematch: bool) -> None:
         self.desk, self.turns, self.rematch = desk, turns, rematch
-        self.diceless = False
         self._swept: float | None = None
 
     def follow(self) -> None:
@@ -66,7 +65,7 @@ class Games:
         elif desk.ready and desk.settled and (not found or found[0] != desk.ready):
             desk.ready = None
         throws[:] = [throw for throw in throws if throw.given or not throw.ended]
-        if desk.ready and (throws or (self.diceless and self._opened(desk.ready))):
+        if desk.ready and (throws or (desk.diceless and self._opened(desk.ready))):
             self._begin(desk.ready)
         elif found and found[1] != START and (throws or (desk.still > WRONG_FOR and not self._opened(desk.ready))):
             if throws:

@@ -71,7 +71,7 @@ class Referee:
             self._look, self._looked = sighting.look, desk.t
             desk.board.see(sighting)
             self._cube.see(sighting)
-        desk.sighted, self._games.diceless = True, sighting.dice is None
+        desk.sighted, desk.diceless = True, sighting.dice is None
         # Everything that waits is timed from a change, so a scene that has long been still needs few second looks.
         self._wake = desk.t + min(max(0.09, (desk.t - self._looked) / 4), 0.5)
         throw = self._dice.see(sighting)

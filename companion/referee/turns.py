@@ -112,11 +112,11 @@ class Turns:
             return True
         # With no dice to go by, a turn is over when the other player has moved, or the last checker is off.
         for player, evidence in self._alone.items():
-            winning = position[player][OFF] >= LAST_ROLL and desk.board.in_view and player in desk.on_turn()
+            winning = desk.diceless and position[player][OFF] >= LAST_ROLL and player in desk.on_turn()
             if evidence.movers(position) == [player] and (len(moved) == 2 or winning):
                 verdict = weigh(evidence, player, position, ANY_ROLL)
                 after = verdict.best.after
-                won = bool(game_value(facing(after, player)))
+                won = winning and desk.board.in_view and game_value(facing(after, player))
                 if verdict.kind == "legal" and (won or self._replied(verdict.best.player, after, moved)):
                     if player not in desk.on_turn():
                         return tell([self.gaps.skipped(evidence, None)], FAR)
