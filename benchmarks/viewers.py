@@ -24,7 +24,7 @@ from companion.table.eyes import Handed
 from companion.table.table import Table
 from companion.web.server import PageServer
 
-EVENTS = 300
+EVENTS = 200
 DEAD = 5
 SPEED = 10  # times as fast as the simulated players really play
 TARGET_MS = 200

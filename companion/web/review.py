@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from companion.record.codec import to_json
 from companion.record.events import Event, IllegalPlay, ThrowRejected
 from companion.record.match import Game, Match, Turn
 from companion.record.words import describe
@@ -29,7 +28,7 @@ def games(match: Match, events: Sequence[Event], pictured: Collection[int], hush
                 "seating": state.seating(game.seating),
                 "score": game.score,
                 "crawford": game.crawford,
-                "result": to_json(game.result) if game.result else None,
+                "result": game.result._asdict() if game.result else None,
                 "start": game.turns[0].before if game.turns else game.position,
                 "steps": steps,
             }

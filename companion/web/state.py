@@ -46,7 +46,7 @@ def state(snapshot: Snapshot, role: Role) -> Json:
         "winner": match.winner,
         "game": len(match.games),
         "crawford": bool(game and game.crawford),
-        "result": to_json(game.result) if game and game.result else None,
+        "result": game.result._asdict() if game and game.result else None,
         "phase": view.phase,
         "text": view.text,
         "seating": seating(view.seating),

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import shutil
 
 import httpx
@@ -73,7 +74,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page on a phone. A script error, a blocked style or a request to anywhere else fails the test."""
+    """Opens a page on a phone. A script error, a missing value or a request to anywhere else fails the test."""
     faults, contexts = [], []
 
     def visit(url, **device):
@@ -87,5 +88,6 @@ def visit(browser):
 
     yield visit
     for context in contexts:
+        faults += re.findall(r".*(?:undefined|NaN|null|\[object).*", context.pages[0].locator("body").text_content())
         context.close()
     assert not faults

@@ -1,6 +1,8 @@
 """The page in Chromium, against the real server and the simulated players."""
 
 import re
+import time
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -9,10 +11,11 @@ from companion.devices.camera import FakeCamera, Frame
 from companion.record import events as ev
 from companion.record.files import read_match
 from companion.record.gnubg import find_gnubg
-from companion.record.seating import Seating
+from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
 from companion.referee.commands import EndMatch, EnterPlay, EnterRoll, Resign, StartMatch
 from companion.rules import START
+from companion.sighting import sure_of
 from companion.sim.camera import SimCamera
 from companion.sim.players import Players
 from companion.sim.scene import Scene
@@ -23,6 +26,21 @@ from tests.web.stage import Stage
 
 MATCH = Settings(("Ann", "Bo"), 5)
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+DRAWN_PLACES = """() => {
+    const middle = (element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return [Math.round(x + width / 2), Math.round(y + height / 2)];
+    };
+    const points = [...document.querySelectorAll(".point-a, .point-b")].map(middle);
+    points.sort((a, b) => a[1] - b[1] || a[0] - b[0]);
+    const counts = points.map(() => 0);
+    for (const checker of document.querySelectorAll(".board .checker")) {
+        const [x, y] = middle(checker);
+        const distances = points.map(([px, py]) => Math.hypot(px - x, py - y));
+        counts[distances.indexOf(Math.min(...distances))] += checker.matches(".light") ? 1 : -1;
+    }
+    return counts;
+}"""
 COUNT_TONES = """
     window.tones = 0;
     const start = OscillatorNode.prototype.start;
@@ -40,7 +58,9 @@ def begin(stage, settings=MATCH, **script):
     stage.seat(Players(1, settings, script={turn: incident for incident, turn in script.items()}))
 
 
-def test_a_newcomer_sets_up_and_plays(stage, visit):
+def test_a_newcomer_sets_up_and_plays(stage, visit, monkeypatch):
+    told_time = []
+    monkeypatch.setattr(stage.table, "offer_time", lambda unix, _: told_time.append(unix))
     page = visit(stage.url)
     expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
     page.get_by_label("Dark checkers").last.fill("<img src=x onerror=boom()>")
@@ -49,6 +69,7 @@ def test_a_newcomer_sets_up_and_plays(stage, visit):
     button(page, "Play").tap()
     expect(page.locator(".scoreboard .name")).to_have_text(["<img src=x onerror=boom()>", "Zoë"])
     assert stage.table.snapshot.settings.length == 7
+    assert told_time == [pytest.approx(time.time(), abs=3600)]
 
     stage.seat(Players(1, MATCH))
     stage.until(ev.Played)
@@ -143,6 +164,19 @@ def test_an_illegal_play_is_let_stand_then_corrected_in_the_review(stage, visit)
     assert not stage.table.snapshot.match.game.turns[-1].illegal
 
 
+def test_the_board_lies_as_the_real_one_does(stage, visit):
+    page = visit(f"{stage.url}?as=watcher")
+    for look, home in enumerate(HOMES):
+        layout = Seating(0, home).layout(START)
+        for tick in range(20):
+            stage.eyes.push(replace(sure_of(layout, 4 * look + tick / 5, look), dice=()))
+        for _ in range(300):
+            if (drawn := tuple(page.evaluate(DRAWN_PLACES))) == layout.places:
+                break
+            page.wait_for_timeout(100)
+        assert drawn == layout.places
+
+
 def test_a_question_is_one_tap_beside_its_picture(stage, visit):
     begin(stage, resign=9)
     page = visit(stage.url)
@@ -154,6 +188,35 @@ def test_a_question_is_one_tap_beside_its_picture(stage, visit):
     expect(card).to_have_count(0)
     meant = question.options[1].event
     assert stage.table.snapshot.match.score[1 - meant.player] == meant.value
+    expect(page.locator(".result")).to_have_text(f"{MATCH.players[1 - meant.player]} wins 2 points by resignation")
+
+
+def test_the_menu_holds_the_referees_other_commands(stage, visit):
+    begin(stage)
+    stage.until(ev.Played)
+    page = visit(stage.url)
+
+    def tell(*names, heard):
+        before = len(stage.events)
+        with page.expect_response("**/commands") as answer:
+            for name in ("More", *names):
+                button(page.get_by_role("dialog") if name != "More" else page, name).tap()
+        assert answer.value.ok, answer.value.text()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert heard in [event.type for event in stage.events[before:]]
+
+    tell("Enter a cube action", "Enter it", heard="double")
+    tell("Enter a cube action", "Enter it", heard="take")
+    expect(page.locator(".board .cube")).to_have_text("2")
+    tell("Enter a roll", "6", "5", heard="roll")
+    tell("Void the throw", heard="throw_rejected")
+    tell("Take the board as seen", "Take the board", heard="board_taken")
+    tell("Swap colours", heard=ev.Swapped.type)
+    tell("Pause", heard="pause")
+    tell("Go on", heard="pause")
+    tell("Names and settings", "Save", heard="settings")
+    assert stage.table.snapshot.settings == MATCH
+    tell("End the match", "End it", heard="match_end")
 
 
 def test_a_match_is_logged_by_touch_resigned_and_downloaded(tapped, visit):

@@ -12,7 +12,9 @@ export function analysisPanel(id, mayStart, show) {
   const element = h("section.analysis.page", { "aria-label": "Analysis", hidden: true });
   const bar = h("progress", { "aria-label": "Analysis" });
   const path = `matches/${id}/analysis`;
-  let match, timer, open = true;
+  let match,
+    timer,
+    open = true;
 
   function take(report) {
     clearTimeout(timer);
@@ -24,10 +26,26 @@ export function analysisPanel(id, mayStart, show) {
 
   function body(report) {
     if (report.state === "done") return findings(report, match, show);
-    if (report.state === "running") return h(".working", {}, bar, button("Stop", () => request("DELETE", path).then(take)));
-    return h(".row.spread", {},
-      h(report.state === "failed" ? "p.refusal" : "p.quiet", {}, report.error ?? "GNU Backgammon rates each player’s errors and luck, and finds the worst plays."),
-      button("Analyse", () => post(path).then(take), { icon: "chart", kind: "primary", disabled: report.state === "barred" }),
+    if (report.state === "running")
+      return h(
+        ".working",
+        {},
+        bar,
+        button("Stop", () => request("DELETE", path).then(take)),
+      );
+    return h(
+      ".row.spread",
+      {},
+      h(
+        report.state === "failed" ? "p.refusal" : "p.quiet",
+        {},
+        report.error ?? "GNU Backgammon rates each player’s errors and luck, and finds the worst plays.",
+      ),
+      button("Analyse", () => post(path).then(take), {
+        icon: "chart",
+        kind: "primary",
+        disabled: report.state === "barred",
+      }),
     );
   }
 
@@ -42,21 +60,50 @@ export function analysisPanel(id, mayStart, show) {
 function findings(report, match, show) {
   const names = match.players;
   const figure = (label, value) => h("", {}, h("dt.label", {}, label), h("dd", {}, value));
-  const mistake = (one) => h("li", {}, h("button.plain.mistake", { onclick: () => show(one.game, one.turn, one) },
-    h("span.who", {}, h("span.name", {}, names[one.player]), h("span.quiet.small", {}, `Game ${one.game} · ${one.kind === "cube" ? "cube" : rollName(one.roll)}`)),
-    h("span", {}, h("span.label", {}, "Played"), one.played),
-    h("span", {}, h("span.label", {}, "Better"), one.best),
-    h("b", {}, `−${one.loss.toFixed(3)}`),
-  ));
+  const mistake = (one) =>
+    h(
+      "li",
+      {},
+      h(
+        "button.plain.mistake",
+        { onclick: () => show(one.game, one.turn, one) },
+        h(
+          "span.who",
+          {},
+          h("span.name", {}, names[one.player]),
+          h("span.quiet.small", {}, `Game ${one.game} · ${one.kind === "cube" ? "cube" : rollName(one.roll)}`),
+        ),
+        h("span", {}, h("span.label", {}, "Played"), one.played),
+        h("span", {}, h("span.label", {}, "Better"), one.best),
+        h("b", {}, `−${one.loss.toFixed(3)}`),
+      ),
+    );
   return [
-    h(".ratings", {}, report.players.map((player, i) => h(".panel", {},
-      h("h3.name", {}, names[i]),
-      h("p.quiet.small", {}, `${player.rating} · ${player.decisions} decisions`),
-      h("dl", {}, figure("Error rate", player.error_rate.toFixed(1)), figure("Luck", signed(player.luck))),
-    ))),
+    h(
+      ".ratings",
+      {},
+      report.players.map((player, i) =>
+        h(
+          ".panel",
+          {},
+          h("h3.name", {}, names[i]),
+          h("p.quiet.small", {}, `${player.rating} · ${player.decisions} decisions`),
+          h("dl", {}, figure("Error rate", player.error_rate.toFixed(1)), figure("Luck", signed(player.luck))),
+        ),
+      ),
+    ),
     graph(report.graph, names, show),
-    h("", {}, h("h3.label", {}, "The worst plays"), report.mistakes.length ? h("ol", {}, report.mistakes.map(mistake)) : h("p.quiet", {}, "None worth the name.")),
-    h("p.quiet.small", {}, `GNU Backgammon at ${report.plies} plies. The error rate is equity lost, in thousandths of a point a decision. Luck is the equity that the dice gave.`),
+    h(
+      "",
+      {},
+      h("h3.label", {}, "The worst plays"),
+      report.mistakes.length ? h("ol", {}, report.mistakes.map(mistake)) : h("p.quiet", {}, "None worth the name."),
+    ),
+    h(
+      "p.quiet.small",
+      {},
+      `GNU Backgammon at ${report.plies} plies. The error rate is equity lost, in thousandths of a point a decision. Luck is the equity that the dice gave.`,
+    ),
   ];
 }
 
@@ -74,9 +121,22 @@ function graph(points, names, show) {
     const point = points[Math.round(((event.clientX - box.left) / box.width) * (points.length - 1))];
     if (point) show(point.game, point.turn);
   };
-  const edge = (player) => h("p.small.quiet.name", {}, `${player ? "↓" : "↑"} ${names[player]} ${chances ? "100%" : signed(reach)}`);
-  return h("figure.graph.panel", {}, h("figcaption.label", {}, title), edge(0),
-    svg("svg", { viewBox: "0 0 1000 200", preserveAspectRatio: "none", role: "img", "aria-label": `${title}, turn by turn`, onclick },
+  const edge = (player) =>
+    h("p.small.quiet.name", {}, `${player ? "↓" : "↑"} ${names[player]} ${chances ? "100%" : signed(reach)}`);
+  return h(
+    "figure.graph.panel",
+    {},
+    h("figcaption.label", {}, title),
+    edge(0),
+    svg(
+      "svg",
+      {
+        viewBox: "0 0 1000 200",
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": `${title}, turn by turn`,
+        onclick,
+      },
       svg("path", { class: "area", d: `M0 100L${line}L1000 100z` }),
       svg("path", { class: "rule", d: `M0 0H1000M0 100H1000M0 200H1000${games}` }),
       svg("path", { class: "line", d: `M${line}` }),

@@ -13,7 +13,12 @@ export function address(path) {
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 
 async function ask(method, path, body) {
-  const options = { method, headers: body && { "content-type": "application/json" }, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = {
+    method,
+    headers: body && { "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  };
   const response = await fetch(address(path), options).catch(() => {
     throw new Error("The table cannot be reached.");
   });
@@ -38,7 +43,8 @@ export const post = (path, body = {}) => request("POST", path, body);
 export const command = (type, fields) => post("commands", { type, ...fields });
 
 /** Hear every state. Each is whole, so the first after a break catches the page up. */
-export function follow({ query, onState, onLink, restWhenHidden }) {
+export function follow({ query, onState, onLink, givesWay }) {
+  const tabs = new BroadcastChannel("stream");
   let source, watchdog;
   const expect = (ms) => {
     clearTimeout(watchdog);
@@ -50,8 +56,7 @@ export function follow({ query, onState, onLink, restWhenHidden }) {
   };
   function connect() {
     hangUp();
-    // A browser allows six connections to one host, so tabs in the background give theirs up.
-    if (restWhenHidden && document.hidden && source) return;
+    tabs.postMessage("connecting");
     source = new EventSource(address(`stream?${new URLSearchParams(query)}`));
     source.addEventListener("open", () => onLink(true));
     source.addEventListener("ping", () => expect(SILENCE_MS));
@@ -59,7 +64,9 @@ export function follow({ query, onState, onLink, restWhenHidden }) {
     source.addEventListener("error", () => (hangUp(), onLink(false), expect(1000)));
     expect(SILENCE_MS);
   }
-  if (restWhenHidden) document.addEventListener("visibilitychange", connect);
+  // A browser allows six connections to one host, so a tab in the background gives way to a newer one.
+  if (givesWay) tabs.onmessage = () => document.hidden && hangUp();
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
   addEventListener("online", connect);
   connect();
 }

@@ -9,8 +9,18 @@ const at = (x, y, more = "") => ({ transform: `translate(${x} ${y}) ${more}` });
 
 export class Board {
   constructor() {
-    this.layers = Object.fromEntries(["numbers", "checkers", "cube", "dice", "arrows", "taps"].map((name) => [name, svg("g", { class: `${name}-layer` })]));
-    this.element = svg("svg", { class: "board", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group" }, woodwork(), Object.values(this.layers));
+    this.layers = Object.fromEntries(
+      ["numbers", "checkers", "cube", "dice", "arrows", "taps"].map((name) => [
+        name,
+        svg("g", { class: `${name}-layer` }),
+      ]),
+    );
+    this.element = svg(
+      "svg",
+      { class: "board", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group" },
+      woodwork(),
+      Object.values(this.layers),
+    );
     this.checkers = [[], []];
   }
 
@@ -26,9 +36,16 @@ export class Board {
     position.forEach((counts, player) => this.place(player, counts, seating.colours[player]));
     const numbered = this.sides[mover ?? this.sides.findIndex((side) => !side.top)];
     redraw(this.layers.numbers, numbered, () => numbers(numbered));
-    redraw(this.layers.dice, [dice, aces, seating.colours], () => dice && this.dice(dice, seating.colours[dice.player]));
+    redraw(
+      this.layers.dice,
+      [dice, aces, seating.colours],
+      () => dice && this.dice(dice, seating.colours[dice.player]),
+    );
     redraw(this.layers.cube, [cube, aces], () => cube && this.cube(cube));
-    redraw(this.layers.arrows, [arrows, trail, position, aces], () => [this.arrows(position, arrows), this.trail(position, trail)]);
+    redraw(this.layers.arrows, [arrows, trail, position, aces], () => [
+      this.arrows(position, arrows),
+      this.trail(position, trail),
+    ]);
     this.onTap = taps?.onTap;
     redraw(this.layers.taps, [taps, position, aces], () => taps && this.taps(position, taps));
   }
@@ -51,7 +68,10 @@ export class Board {
       const room = point === 25 ? 3 : ROW;
       const numbered = point > 0 && counts[point] > room && height === counts[point] - 1;
       const buried = point > 0 && height >= room - 1 && height < counts[point] - 1;
-      piece.element.setAttribute("class", `checker ${colour}${point ? "" : " off"}${numbered ? " numbered" : ""}${buried ? " buried" : ""}`);
+      piece.element.setAttribute(
+        "class",
+        `checker ${colour}${point ? "" : " off"}${numbered ? " numbered" : ""}${buried ? " buried" : ""}`,
+      );
       piece.element.style.transform = `translate(${x}px, ${y}px)`;
       piece.element.querySelector("text").textContent = numbered ? counts[point] : "";
     }
@@ -62,33 +82,59 @@ export class Board {
   dice({ player, values, void: isVoid }, colour) {
     const x = halfX(!this.sides[player ?? 0].top); // the thrower's right hand
     return [
-      values.map((value, i) => svg("g", at(x + (i ? 44 : -44), HEIGHT / 2, `rotate(${isVoid && i ? 28 : i ? 5 : -4})`), dieFace(value, colour))),
-      isVoid && svg("g", { class: "void-mark", ...at(x, HEIGHT / 2) }, ["halo", "ink"].map((name) => svg("path", { class: name, d: "M-92-42 92 42M-92 42 92-42" }))),
+      values.map((value, i) =>
+        svg(
+          "g",
+          at(x + (i ? 44 : -44), HEIGHT / 2, `rotate(${isVoid && i ? 28 : i ? 5 : -4})`),
+          dieFace(value, colour),
+        ),
+      ),
+      isVoid &&
+        svg(
+          "g",
+          { class: "void-mark", ...at(x, HEIGHT / 2) },
+          ["halo", "ink"].map((name) => svg("path", { class: name, d: "M-92-42 92 42M-92 42 92-42" })),
+        ),
     ];
   }
 
   cube({ value, owner, offered }) {
-    const [x, y] = offered != null
-      ? [halfX(this.sides[offered].top), HEIGHT / 2]
-      : [trayX(!this.sides[0].homeRight), owner == null ? HEIGHT / 2 : fromEdge(this.sides[owner].top, 34)];
-    return svg("g", at(x, y, offered != null ? "scale(1.35)" : ""), cubeFace(offered != null ? 2 * value : value === 1 ? 64 : value));
+    const [x, y] =
+      offered != null
+        ? [halfX(this.sides[offered].top), HEIGHT / 2]
+        : [trayX(!this.sides[0].homeRight), owner == null ? HEIGHT / 2 : fromEdge(this.sides[owner].top, 34)];
+    return svg(
+      "g",
+      at(x, y, offered != null ? "scale(1.35)" : ""),
+      cubeFace(offered != null ? 2 * value : value === 1 ? 64 : value),
+    );
   }
 
   arrows(position, moves) {
     const counts = structuredClone(position);
     return moves.map(({ player, from, to, kind = "mend" }) => {
       const side = this.sides[player];
-      return arrow(side.spot(from, Math.max(--counts[player][from], 0)), side.spot(to, counts[player][to]++), kind);
+      return arrow(
+        side.spot(from, Math.max(--counts[player][from], 0)),
+        side.spot(to, counts[player][to]++),
+        kind,
+        to > 0,
+      );
     });
   }
 
+  /** One arrow for each checker that moved, however many dice it took. */
   trail(position, moves) {
     const before = structuredClone(position);
+    const journeys = [];
     for (const { player, from, to } of moves) {
       before[player][from]++;
       before[player][to]--;
+      const begun = journeys.find((journey) => journey.to === from);
+      if (begun) begun.to = to;
+      else journeys.push({ player, from, to, kind: "trail" });
     }
-    return this.arrows(before, moves.map((move) => ({ kind: "trail", ...move })));
+    return this.arrows(before, journeys);
   }
 
   taps(position, { player, chosen, reach }) {
@@ -105,14 +151,22 @@ export class Board {
         event.preventDefault();
         event.stopPropagation();
       };
-      return svg("g", {
-        class: "tap", role: "button", tabindex: point === 25 ? 0 : -1, "data-point": point, "aria-pressed": String(point === chosen),
-        "aria-label": `${point % 25 ? "Point " : ""}${pointName(point)}, ${plural(count, "checker")}`,
-        onclick: () => this.onTap(point), onkeydown,
-      },
-      svg("rect", { x, y, width, height, rx: 6 }),
-      point === chosen && svg("circle", { class: "chosen", cx, cy, r: 30 }),
-      reach.includes(point) && svg("circle", { class: "reach", cx, cy, r: 22 }));
+      return svg(
+        "g",
+        {
+          class: "tap",
+          role: "button",
+          tabindex: point === 25 ? 0 : -1,
+          "data-point": point,
+          "aria-pressed": String(point === chosen),
+          "aria-label": `${point % 25 ? "Point " : ""}${pointName(point)}, ${plural(count, "checker")}`,
+          onclick: () => this.onTap(point),
+          onkeydown,
+        },
+        svg("rect", { x, y, width, height, rx: 6 }),
+        point === chosen && svg("circle", { class: "chosen", cx, cy, r: 30 }),
+        reach.includes(point) && svg("circle", { class: "reach", cx, cy, r: 22 }),
+      );
     });
   }
 }
@@ -120,11 +174,20 @@ export class Board {
 function numbers(side) {
   return Array.from({ length: 24 }, (_, i) => {
     const place = side.place(i + 1);
-    return svg("text", { x: placeX(place), y: place < 12 ? RIM - 9 : HEIGHT - 9, "aria-hidden": "true" }, String(i + 1));
+    return svg(
+      "text",
+      { x: placeX(place), y: place < 12 ? RIM - 9 : HEIGHT - 9, "aria-hidden": "true" },
+      String(i + 1),
+    );
   });
 }
 
 function inWords(position, names) {
-  const side = (counts) => counts.map((count, point) => count && `${count} ${point === 0 ? "off" : `on ${pointName(point)}`}`).filter(Boolean).reverse().join(", ");
+  const side = (counts) =>
+    counts
+      .map((count, point) => count && `${count} ${point === 0 ? "off" : `on ${pointName(point)}`}`)
+      .filter(Boolean)
+      .reverse()
+      .join(", ");
   return `The board. ${position.map((counts, player) => `${names[player]}: ${side(counts)}.`).join(" ")}`;
 }

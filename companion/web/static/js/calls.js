@@ -15,21 +15,34 @@ export function alertCard(state) {
   const { kind, text, mend } = state.alert;
   const { title, icon: picture, tone } = ALERTS[kind];
   const stands = ["illegal_play", "void_throw"].includes(kind);
-  return h(`section.call.alarm.${tone}`, { role: "alert" },
+  return h(
+    `section.call.alarm.${tone}`,
+    { role: "alert" },
     h("h2", {}, icon(picture), title),
     h("p.reason", {}, text),
-    mend.length > 0 && kind === "illegal_play" && h("ul.mend", { "aria-label": "To mend it" }, mend.map((move) => h("li", {}, mendName(move, state.settings.players)))),
-    plays(state) && actions(
-      stands && button("Let it stand", () => command("let_stand")),
-      kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, closeSheet))),
-      ["lost", "board", "set_up"].includes(kind) && button("Take the board as seen", () => takeBoardSheet(state)),
-    ),
+    mend.length > 0 &&
+      kind === "illegal_play" &&
+      h(
+        "ul.mend",
+        { "aria-label": "To mend it" },
+        mend.map((move) => h("li", {}, mendName(move, state.settings.players))),
+      ),
+    plays(state) &&
+      actions(
+        stands && button("Let it stand", () => command("let_stand")),
+        kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, closeSheet))),
+        ["lost", "board", "set_up"].includes(kind) && button("Take the board as seen", () => takeBoardSheet(state)),
+      ),
   );
 }
 
 export function evidence(match, number, label) {
   const picture = (more) => h("img", { src: address(`matches/${match}/evidence/${number}`), alt: label, ...more });
-  const frame = h("button.evidence", { type: "button", onclick: () => sheet(label, picture()).classList.add("wide") }, picture({ onerror: () => frame.remove() }));
+  const frame = h(
+    "button.evidence",
+    { type: "button", onclick: () => sheet(label, picture()).classList.add("wide") },
+    picture({ onerror: () => frame.remove() }),
+  );
   return frame;
 }
 
@@ -38,17 +51,26 @@ function grouped(labels) {
   const stems = labels.map((label) => label.match(/^(.+ resigned) a /)?.[1] ?? "");
   return [...new Set(stems)].map((stem) => ({
     stem,
-    answers: labels.flatMap((label, option) => (stems[option] === stem ? { option, label, short: stem ? label.slice(stem.length + 3) : label } : [])),
+    answers: labels.flatMap((label, option) =>
+      stems[option] === stem ? { option, label, short: stem ? label.slice(stem.length + 3).split(" ")[0] : label } : [],
+    ),
   }));
 }
 
 export function questionCard(match, { number, text, options }, send) {
   const answer = ({ option, label, short }) =>
-    button(short, () => send({ type: "answer", question: number, option }), { "aria-label": label, ...(!option && { ...primary, icon: "check" }) });
-  return h("section.call.question", { role: "group", "aria-label": "Question" },
+    button(short, () => send({ type: "answer", question: number, option }), {
+      "aria-label": label,
+      ...(!option && { ...primary, icon: "check" }),
+    });
+  return h(
+    "section.call.question",
+    { role: "group", "aria-label": "Question" },
     h("p.label", {}, icon("question"), "A question"),
     h(".asked", {}, h("h2", {}, text), evidence(match, number, "What the camera saw")),
-    grouped(options).map(({ stem, answers }) => h(stem ? ".answers.short" : ".answers", {}, stem && h("p.small.quiet", {}, `${stem} a`), actions(answers.map(answer)))),
+    grouped(options).map(({ stem, answers }) =>
+      h(stem ? ".answers.short" : ".answers", {}, stem && h("p.small.quiet", {}, stem), actions(answers.map(answer))),
+    ),
     h("p.quiet.small", {}, "The ticked answer stands until you give another."),
   );
 }
@@ -59,7 +81,11 @@ export function questionCards({ match, questions, turns }) {
   const fresh = questions.slice(-1).filter(({ number }) => turns.filter((turn) => turn.number > number).length < 3);
   const earlier = questions.slice(0, questions.length - fresh.length).reverse();
   const open = () => sheet("Earlier questions", earlier.map(card));
-  return [fresh.map(card), earlier.length > 0 && button(plural(earlier.length, "earlier question"), open, { icon: "question", kind: "earlier" })];
+  return [
+    fresh.map(card),
+    earlier.length > 0 &&
+      button(plural(earlier.length, "earlier question"), open, { icon: "question", kind: "earlier" }),
+  ];
 }
 
 export function momentCard(state, draft) {
@@ -67,8 +93,13 @@ export function momentCard(state, draft) {
   if (state.phase === "over") return endCard(state);
   const colour = state.seating.colours[state.turn];
   const between = ["set_up", "opening"].includes(state.phase);
-  const pieces = state.phase === "doubled" ? cube(2 * state.cube.value) : state.phase === "to_play" && state.roll.map((value) => die(value, colour));
-  return h("section.call", {},
+  const pieces =
+    state.phase === "doubled"
+      ? cube(2 * state.cube.value)
+      : state.phase === "to_play" && state.roll.map((value) => die(value, colour));
+  return h(
+    "section.call",
+    {},
     between && state.result && h("p.result", {}, icon("cup"), resultName(state.result, names)),
     h(".moment", {}, pieces && h(".roll", {}, pieces), h("h2", {}, state.text.replace(/\.$/, ""))),
     plays(state) && (draft ? draftControls(draft) : offers(state)),
@@ -77,11 +108,20 @@ export function momentCard(state, draft) {
 
 function offers(state) {
   const reply = (label, action, look) => button(label, () => command("cube", { action }), look);
-  if (state.phase === "paused") return actions(button("Go on", () => command("pause", { paused: false }), { ...primary, icon: "play" }));
-  if (state.phase === "doubled") return actions(reply("Take", "take"), reply("Pass", "pass"), canBeaver(state) && reply("Beaver", "beaver"));
+  if (state.phase === "paused")
+    return actions(button("Go on", () => command("pause", { paused: false }), { ...primary, icon: "play" }));
+  if (state.phase === "doubled")
+    return actions(reply("Take", "take"), reply("Pass", "pass"), canBeaver(state) && reply("Beaver", "beaver"));
   if (state.phase === "to_play") return !state.camera && actions(button("End the turn", () => command("end_turn")));
-  const mayDouble = state.phase === "to_throw" && state.settings.cube && !state.crawford && (state.cube.owner ?? state.turn) === state.turn;
-  return [!state.camera && rollPad(state), state.camera !== "board" && mayDouble && actions(reply("Double", "double", { icon: "cube" }))];
+  const mayDouble =
+    state.phase === "to_throw" &&
+    state.settings.cube &&
+    !state.crawford &&
+    (state.cube.owner ?? state.turn) === state.turn;
+  return [
+    !state.camera && rollPad(state),
+    state.camera !== "board" && mayDouble && actions(reply("Double", "double", { icon: "cube" })),
+  ];
 }
 
 function draftControls(draft) {
@@ -90,7 +130,14 @@ function draftControls(draft) {
       await command("play", { moves: draft.text, stand });
     } catch (error) {
       if (error.status !== 400 || stand) throw error;
-      sheet("That is not legal", h("p", {}, error.message), actions(button("It stood", () => send(true)), button("Change it", () => {}, primary)));
+      sheet(
+        "That is not legal",
+        h("p", {}, error.message),
+        actions(
+          button("It stood", () => send(true)),
+          button("Change it", () => {}, primary),
+        ),
+      );
     }
   };
   return [
@@ -105,13 +152,32 @@ function draftControls(draft) {
 function endCard(state) {
   const won = state.winner != null;
   const score = won && state.winner ? [...state.score].reverse() : state.score;
-  return h("section.call.end", {},
+  return h(
+    "section.call.end",
+    {},
     icon(won ? "cup" : "flag"),
-    h("h2", {}, won ? `${state.settings.players[state.winner]} wins ${scoreName(score)}` : `Play has ended at ${scoreName(score)}`),
-    plays(state) && actions(button("Rematch", () => post("rematch"), primary), h("a.button", { href: "#/setup" }, "New match")),
-    state.match != null && actions(
-      h("a.button.plain", { href: `#/matches/${state.match}` }, icon("film"), "Review"),
-      state.game > 0 && h("a.button.plain", { href: address(`matches/${state.match}/file`), download: true }, icon("download"), "Download"),
+    h(
+      "h2",
+      {},
+      won
+        ? `${state.settings.players[state.winner]} wins ${scoreName(score)}`
+        : `Play has ended at ${scoreName(score)}`,
     ),
+    plays(state) &&
+      actions(
+        button("Rematch", () => post("rematch"), primary),
+        h("a.button", { href: "#/setup" }, "New match"),
+      ),
+    state.match != null &&
+      actions(
+        h("a.button.plain", { href: `#/matches/${state.match}` }, icon("film"), "Review"),
+        state.game > 0 &&
+          h(
+            "a.button.plain",
+            { href: address(`matches/${state.match}/file`), download: true },
+            icon("download"),
+            "Download",
+          ),
+      ),
   );
 }

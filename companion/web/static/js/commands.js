@@ -13,13 +13,17 @@ const aboutBoard = (state) => ({ seating: state.seating, names: namesOf(state), 
 export function rollPad(state, then = () => {}) {
   const { colours } = state.seating;
   const opening = ["set_up", "opening"].includes(state.phase) && state.turn == null;
-  const asks = opening ? namesOf(state).map((name, player) => ({ text: `Tap ${name}’s opening die`, colour: colours[player] })) : ownDice(colours[state.turn]);
+  const asks = opening
+    ? namesOf(state).map((name, player) => ({ text: `Tap ${name}’s opening die`, colour: colours[player] }))
+    : ownDice(colours[state.turn]);
   return dicePad(asks, (roll) => command("roll", { roll }).then(then));
 }
 
 export async function correctTurn(state, number) {
   const match = await get(`matches/${state.match}`);
-  const turn = match.played.flatMap((game) => game.steps).findLast((step) => step.kind === "play" && (number ?? step.number) === step.number);
+  const turn = match.played
+    .flatMap((game) => game.steps)
+    .findLast((step) => step.kind === "play" && (number ?? step.number) === step.number);
   if (!turn) throw new Error("There is no play to correct yet.");
   const { seating } = match.played.find((game) => game.steps.includes(turn));
   correctSheet(turn, { ...aboutBoard(state), seating }, (correction) => post("commands", correction));
@@ -28,55 +32,118 @@ export async function correctTurn(state, number) {
 export function correctMenu(state) {
   if (!state.roll) return correctTurn(state);
   return menu("Correct", [
-    item("The roll on the board", "die", () => sheet("The roll is", dicePad(ownDice(state.seating.colours[state.turn]), (roll) => command("correct", { roll }).then(closeSheet)))),
+    item("The roll on the board", "die", () =>
+      sheet(
+        "The roll is",
+        dicePad(ownDice(state.seating.colours[state.turn]), (roll) => command("correct", { roll }).then(closeSheet)),
+      ),
+    ),
     item("The last play", "edit", () => correctTurn(state)),
     h("p.quiet.small.hint", {}, "For an earlier play, tap it in the list."),
   ]);
 }
 
 export function resignSheet(state) {
-  sheet("Resign", form(({ player, value }) => command("resign", { player: Number(player), value: Number(value) }),
-    choices("Who resigns", "player", players(state)),
-    choices("For", "value", [[1, "Single"], [2, "Gammon"], [3, "Backgammon"]], 1),
-    h("button.primary.large", {}, "Resign the game"),
-  ));
+  sheet(
+    "Resign",
+    form(
+      ({ player, value }) => command("resign", { player: Number(player), value: Number(value) }),
+      choices("Who resigns", "player", players(state)),
+      choices(
+        "For",
+        "value",
+        [
+          [1, "Single"],
+          [2, "Gammon"],
+          [3, "Backgammon"],
+        ],
+        1,
+      ),
+      h("button.primary.large", {}, "Resign the game"),
+    ),
+  );
 }
 
 function cubeSheet(state) {
   const replies = [["take", "Take"], ["pass", "Pass"], ...(canBeaver(state) ? [["beaver", "Beaver"]] : [])];
   const doubled = state.offer != null;
-  sheet("The cube", form(({ player, action }) => command("cube", { player: Number(player), action }),
-    choices("Who", "player", players(state), doubled ? 1 - state.offer : state.turn),
-    choices("Does what", "action", doubled ? replies : [["double", "Double"]], doubled ? "take" : "double"),
-    h("button.primary.large", {}, "Enter it"),
-  ));
+  sheet(
+    "The cube",
+    form(
+      ({ player, action }) => command("cube", { player: Number(player), action }),
+      choices("Who", "player", players(state), doubled ? 1 - state.offer : state.turn),
+      choices("Does what", "action", doubled ? replies : [["double", "Double"]], doubled ? "take" : "double"),
+      h("button.primary.large", {}, "Enter it"),
+    ),
+  );
 }
 
 export const canBeaver = ({ settings }) => settings.beavers && !settings.length;
 
 export function takeBoardSheet(state) {
   const { aces, colours } = state.seating;
-  const homes = [["", "As it seems"], [23, "Bottom right"], [12, "Bottom left"], [11, "Top right"], [0, "Top left"]];
+  const homes = [
+    ["", "As it seems"],
+    [23, "Bottom right"],
+    [12, "Bottom left"],
+    [11, "Top right"],
+    [0, "Top left"],
+  ];
   const playing = state.game > 0 && !state.result;
-  const select = (name, options, chosen) => h("select", { name }, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
-  const send = ({ player, home, value, owner }) => command("take_board", {
-    player: Number(player), home: home ? Number(home) : null, cube: value && [Number(value), owner ? Number(owner) : null],
-  });
-  sheet(playing ? "Take the board as seen" : "Start from the board", h("p.quiet", {}, "The record goes on from the checkers as they lie now."), form(send,
-    choices("Who is on turn", "player", players(state), state.turn),
-    field("Dark’s home, in the camera’s picture", select("home", homes, playing ? aces[colours.indexOf("dark")] : "")),
-    state.settings.cube && h(".pair", {},
-      field("Cube", select("value", [1, 2, 4, 8, 16, 32, 64].map((value) => [value, value]), playing ? state.cube.value : 1)),
-      field("Held by", select("owner", [["", "Neither"], ...players(state)], playing ? (state.cube.owner ?? "") : "")),
+  const select = (name, options, chosen) =>
+    h(
+      "select",
+      { name },
+      options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+    );
+  const send = ({ player, home, value, owner }) =>
+    command("take_board", {
+      player: Number(player),
+      home: home ? Number(home) : null,
+      cube: value && [Number(value), owner ? Number(owner) : null],
+    });
+  sheet(
+    playing ? "Take the board as seen" : "Start from the board",
+    h("p.quiet", {}, "The record goes on from the checkers as they lie now."),
+    form(
+      send,
+      choices("Who is on turn", "player", players(state), state.turn),
+      field(
+        "Dark’s home, in the camera’s picture",
+        select("home", homes, playing ? aces[colours.indexOf("dark")] : ""),
+      ),
+      state.settings.cube &&
+        h(
+          ".pair",
+          {},
+          field(
+            "Cube",
+            select(
+              "value",
+              [1, 2, 4, 8, 16, 32, 64].map((value) => [value, value]),
+              playing ? state.cube.value : 1,
+            ),
+          ),
+          field(
+            "Held by",
+            select("owner", [["", "Neither"], ...players(state)], playing ? (state.cube.owner ?? "") : ""),
+          ),
+        ),
+      h("button.primary.large", {}, "Take the board"),
     ),
-    h("button.primary.large", {}, "Take the board"),
-  ));
+  );
 }
 
 function enterPlaySheet(state) {
-  const enter = (player) => playSheet("Enter a play", { ...aboutBoard(state), position: state.position, player, roll: state.roll }, (play) => command("play", { ...play, player }));
+  const enter = (player) =>
+    playSheet("Enter a play", { ...aboutBoard(state), position: state.position, player, roll: state.roll }, (play) =>
+      command("play", { ...play, player }),
+    );
   if (state.turn != null) return enter(state.turn);
-  return menu("Whose play?", players(state).map(([player, name]) => item(name, "next", () => enter(player))));
+  return menu(
+    "Whose play?",
+    players(state).map(([player, name]) => item(name, "next", () => enter(player))),
+  );
 }
 
 async function saveClip() {
@@ -105,8 +172,15 @@ export function moreMenu(state) {
     sees && !state.hushed && item("Save the last two minutes", "film", saveClip),
     heading("The match"),
     item(paused ? "Go on" : "Pause", paused ? "play" : "pause", () => command("pause", { paused: !paused })),
-    !state.hushed && item("Names and settings", "more", () =>
-      sheet("Names and settings", settingsForm(state.settings, [], "Save", (settings) => command("change_settings", { settings })))),
-    item("End the match", "flag", () => confirm("End the match?", "It is saved as it stands.", "End it", () => command("end_match"))),
+    !state.hushed &&
+      item("Names and settings", "more", () =>
+        sheet(
+          "Names and settings",
+          settingsForm(state.settings, [], "Save", (settings) => command("change_settings", { settings })),
+        ),
+      ),
+    item("End the match", "flag", () =>
+      confirm("End the match?", "It is saved as it stands.", "End it", () => command("end_match")),
+    ),
   ]);
 }

@@ -31,8 +31,21 @@ export function sheet(title, ...children) {
     dialog.remove();
     if (!document.querySelector("dialog")) opener?.focus({ preventScroll: true });
   });
-  const close = h("button.plain.round", { type: "button", "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
-  replace(dialog, h(".stack", { tabindex: -1, autofocus: true }, h("header", {}, h("h2", {}, title), close), children, h("p.refusal", { role: "alert" })));
+  const close = h(
+    "button.plain.round",
+    { type: "button", "aria-label": "Close", onclick: () => dialog.close() },
+    icon("close"),
+  );
+  replace(
+    dialog,
+    h(
+      ".stack",
+      { tabindex: -1, autofocus: true },
+      h("header", {}, h("h2", {}, title), close),
+      children,
+      h("p.refusal", { role: "alert" }),
+    ),
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -59,24 +72,58 @@ export function attempt(work) {
 
 /** button("Undo", work, {icon: "undo", kind: "primary"}) */
 export function button(label, work, { icon: name, kind, ...attributes } = {}) {
-  return h(kind ? `button.${kind}` : "button", { type: "button", onclick: attempt(work), ...attributes }, name && icon(name), label);
+  return h(
+    kind ? `button.${kind}` : "button",
+    { type: "button", onclick: attempt(work), ...attributes },
+    name && icon(name),
+    label,
+  );
 }
 
 export const iconButton = (label, name, work, attributes) =>
   button(null, work, { icon: name, kind: "round", "aria-label": label, title: label, ...attributes });
 
 export const confirm = (title, text, label, work) =>
-  sheet(title, h("p.quiet", {}, text), h(".row.fill", {}, button("Cancel", () => {}), button(label, work, { kind: "primary" })));
+  sheet(
+    title,
+    h("p.quiet", {}, text),
+    h(
+      ".row.fill",
+      {},
+      button("Cancel", () => {}),
+      button(label, work, { kind: "primary" }),
+    ),
+  );
 
 export const field = (label, control) => h("label.field", {}, h("span.label", {}, label), control);
 
 /** One of a few, as [value, label] pairs. */
 export const choices = (legend, name, options, chosen) =>
-  h("fieldset", {}, h("legend", {}, legend), h(".choices", {}, options.map(([value, label]) =>
-    h("label", {}, h("input", { type: "radio", name, value: String(value), checked: value === chosen, required: true }), label))));
+  h(
+    "fieldset",
+    {},
+    h("legend", {}, legend),
+    h(
+      ".choices",
+      {},
+      options.map(([value, label]) =>
+        h(
+          "label",
+          {},
+          h("input", { type: "radio", name, value: String(value), checked: value === chosen, required: true }),
+          label,
+        ),
+      ),
+    ),
+  );
 
 export const toggle = (label, name, checked, hint, onchange) =>
-  h("label.switch", {}, h("span", {}, label, hint && h("small", {}, hint)), h("input", { type: "checkbox", role: "switch", name, checked, onchange }));
+  h(
+    "label.switch",
+    {},
+    h("span", {}, label, hint && h("small", {}, hint)),
+    h("input", { type: "checkbox", role: "switch", name, checked, onchange }),
+  );
 
 /** `submit` gets the fields by name. */
 export const form = (submit, ...children) =>

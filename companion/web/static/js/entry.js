@@ -18,18 +18,39 @@ export function dicePad(asks, onRoll) {
   };
   function draw() {
     const { text, colour } = asks[first ? 1 : 0];
-    replace(prompt, text, first && h("button.plain.again", { type: "button", onclick: () => ((first = null), draw()) }, `Not a ${first}`));
-    redraw(faces, first, () => [1, 2, 3, 4, 5, 6].map((value) =>
-      h("button.plain", { type: "button", "data-die": value, "aria-pressed": String(value === first), onclick: () => tap(value) }, die(value, colour))));
+    replace(
+      prompt,
+      text,
+      first && h("button.plain.again", { type: "button", onclick: () => ((first = null), draw()) }, `Not a ${first}`),
+    );
+    redraw(faces, first, () =>
+      [1, 2, 3, 4, 5, 6].map((value) =>
+        h(
+          "button.plain",
+          { type: "button", "data-die": value, "aria-pressed": String(value === first), onclick: () => tap(value) },
+          die(value, colour),
+        ),
+      ),
+    );
   }
   draw();
   return h(".pad", { role: "group", "aria-label": "Dice" }, prompt, faces);
 }
 
-export const ownDice = (colour) => [{ text: "Tap the first die", colour }, { text: "Tap the second die", colour }];
+export const ownDice = (colour) => [
+  { text: "Tap the first die", colour },
+  { text: "Tap the second die", colour },
+];
 
 addEventListener("keydown", (event) => {
-  if (!/^[1-6]$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (
+    !/^[1-6]$/.test(event.key) ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.target.matches("input, select")
+  )
+    return;
   (document.querySelector("dialog") ?? document).querySelector(`[data-die="${event.key}"]`)?.click();
 });
 
@@ -103,7 +124,12 @@ export class Draft {
 
   /** What the board needs to show it. */
   get shown() {
-    const taps = { player: this.player, chosen: this.chosen, reach: this.guided ? this.reach : [], onTap: (point) => this.tap(point) };
+    const taps = {
+      player: this.player,
+      chosen: this.chosen,
+      reach: this.guided ? this.reach : [],
+      onTap: (point) => this.tap(point),
+    };
     return { position: this.position, mover: this.player, taps, arrows: [], trail: [] };
   }
 }
@@ -111,30 +137,66 @@ export class Draft {
 /** A sheet on which a play is tapped or typed from the position before it. `save` gets {roll, moves, stand}. */
 export function playSheet(title, { position, seating, names, player, roll, moves = "", hushed }, save) {
   const board = new Board();
-  const text = h("input", { name: "moves", value: moves, maxlength: 100, autocomplete: "off", autocapitalize: "off", spellcheck: "false", placeholder: "No move" });
-  const dice = [0, 1].map((i) => h("select", { "aria-label": i ? "Second die" : "First die", required: true, onchange: draw },
-    !roll && h("option", { value: "" }, "–"), [1, 2, 3, 4, 5, 6].map((value) => h("option", { selected: value === roll?.[i] }, value))));
-  const draft = new Draft(position, player, [], () => {
-    if (draft.moves.length || draft.chosen == null) text.value = draft.text;
-    draw();
-  }, !hushed);
+  const text = h("input", {
+    name: "moves",
+    value: moves,
+    maxlength: 100,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    placeholder: "No move",
+  });
+  const dice = [0, 1].map((i) =>
+    h(
+      "select",
+      { "aria-label": i ? "Second die" : "First die", required: true, onchange: draw },
+      !roll && h("option", { value: "" }, "–"),
+      [1, 2, 3, 4, 5, 6].map((value) => h("option", { selected: value === roll?.[i] }, value)),
+    ),
+  );
+  const draft = new Draft(
+    position,
+    player,
+    [],
+    () => {
+      if (draft.moves.length || draft.chosen == null) text.value = draft.text;
+      draw();
+    },
+    !hushed,
+  );
   function draw() {
     draft.roll = dice.map((select) => Number(select.value));
-    board.show({ seating, names, turned: preferences.get("turned", false), dice: { player, values: draft.roll.map((value) => value || null) }, ...draft.shown });
+    board.show({
+      seating,
+      names,
+      turned: preferences.get("turned", false),
+      dice: { player, values: draft.roll.map((value) => value || null) },
+      ...draft.shown,
+    });
   }
   draw();
-  const body = form((fields) => save({ roll: draft.roll, moves: fields.moves.trim(), stand: "stand" in fields }),
+  const body = form(
+    (fields) => save({ roll: draft.roll, moves: fields.moves.trim(), stand: "stand" in fields }),
     h("p.quiet.small", {}, "Tap a checker, then where it went. Or type the moves."),
     h(".roll-and-moves", {}, h(".field", {}, h("span.label", {}, "Roll"), h(".pair", {}, dice)), field("Moves", text)),
     !hushed && toggle("It stood, even if illegal", "stand", false),
-    h(".row.fill", {}, h("button", { type: "button", onclick: () => draft.takeBack() }, "Take back"), h("button.primary", {}, "Save")),
+    h(
+      ".row.fill",
+      {},
+      h("button", { type: "button", onclick: () => draft.takeBack() }, "Take back"),
+      h("button.primary", {}, "Save"),
+    ),
   );
   sheet(title, h(".editor", {}, board.element, body)).classList.add("wide");
 }
 
 export function correctSheet(turn, about, save) {
   const moves = turn.moves.length ? turn.text : "";
-  playSheet("Correct a play", { ...about, position: turn.before, player: turn.player, roll: turn.roll, moves }, (fields) =>
-    // Moves left as they were mean the same position, whatever the dice now make of it.
-    save({ type: "correct", number: turn.number, ...fields, moves: fields.moves === moves ? null : fields.moves }));
+  playSheet(
+    "Correct a play",
+    { ...about, position: turn.before, player: turn.player, roll: turn.roll, moves },
+    (fields) =>
+      // Moves left as they were mean the same position, whatever the dice now make of it.
+      save({ type: "correct", number: turn.number, ...fields, moves: fields.moves === moves ? null : fields.moves }),
+  );
 }

@@ -9,21 +9,54 @@ export function inviteScreen(state) {
 
   async function load(host) {
     const { hosts, cards: offered } = await get(host ? `invitations?host=${host}` : "invitations");
-    if (!offered.length) return replace(cards, h("p.panel.quiet", {}, "The table answers only on its own machine. Start it with ", h("code", {}, "--lan"), " to get a code for each role."));
-    const renew = () => confirm("Renew the codes?", "Every other phone becomes a watcher until it scans a new code.", "Renew them", () => post("invitations/renew").then(() => load(host)));
+    if (!offered.length)
+      return replace(
+        cards,
+        h(
+          "p.panel.quiet",
+          {},
+          "The table answers only on its own machine. Start it with ",
+          h("code", {}, "--lan"),
+          " to get a code for each role.",
+        ),
+      );
+    const renew = () =>
+      confirm("Renew the codes?", "Every other phone becomes a watcher until it scans a new code.", "Renew them", () =>
+        post("invitations/renew").then(() => load(host)),
+      );
     const printCards = async () => {
       if (!host) await load(hosts.at(-1)); // paper outlasts an IP address, so it gets the table's name
       await Promise.all([...cards.querySelectorAll("img")].map((picture) => picture.decode()));
       print();
     };
-    replace(cards,
-      h("ul.cards", {}, offered.map(({ role, purpose, url, picture }) => h("li", {},
-        h("p.label", {}, "Backgammon Companion"), h("h2", {}, role), h("img", { src: picture, alt: `QR code for the ${role}` }), h("p", {}, purpose), h("p.url", {}, url),
-      ))),
-      h(".row.unprinted", {},
+    replace(
+      cards,
+      h(
+        "ul.cards",
+        {},
+        offered.map(({ role, purpose, url, picture }) =>
+          h(
+            "li",
+            {},
+            h("p.label", {}, "Backgammon Companion"),
+            h("h2", {}, role),
+            h("img", { src: picture, alt: `QR code for the ${role}` }),
+            h("p", {}, purpose),
+            h("p.url", {}, url),
+          ),
+        ),
+      ),
+      h(
+        ".row.unprinted",
+        {},
         button("Print the cards", printCards, { icon: "print", kind: "primary" }),
         state.role === "director" && button("Renew the codes", renew, { icon: "turn" }),
-        hosts.length > 1 && h("select.host", { "aria-label": "The table’s address", onchange: (event) => load(event.target.value) }, hosts.map((one) => h("option", { selected: one === host }, one))),
+        hosts.length > 1 &&
+          h(
+            "select.host",
+            { "aria-label": "The table’s address", onchange: (event) => load(event.target.value) },
+            hosts.map((one) => h("option", { selected: one === host }, one)),
+          ),
       ),
     );
   }
@@ -34,18 +67,39 @@ export function inviteScreen(state) {
   const preview = h("a.button", { target: "_blank" }, "Open it");
   function compose() {
     const seconds = Math.min(Math.max(Number(delay.value) || 0, 0), 600);
-    const query = String(new URLSearchParams({ ...(seconds && { delay: seconds }), ...(!withBoard.querySelector("input").checked && { board: "off" }) }));
+    const query = String(
+      new URLSearchParams({
+        ...(seconds && { delay: seconds }),
+        ...(!withBoard.querySelector("input").checked && { board: "off" }),
+      }),
+    );
     link.value = preview.href = `${location.origin}/overlay${query && `?${query}`}`;
   }
   compose();
   load().catch(() => replace(cards, h("p.refusal", {}, "The table cannot be reached.")));
 
   return {
-    element: h(".invite.page", {}, h("h1.unprinted", {}, "Invite"), cards,
-      h("section.stack.unprinted", { oninput: compose },
+    element: h(
+      ".invite.page",
+      {},
+      h("h1.unprinted", {}, "Invite"),
+      cards,
+      h(
+        "section.stack.unprinted",
+        { oninput: compose },
         h("h2", {}, "Stream"),
-        h("p.quiet", {}, "Add this address to OBS as a browser source, 800 by 760. It shows only what a watcher may see."),
-        h(".panel.stack", {}, field("Delay in seconds", delay), withBoard, h(".address", {}, field("Overlay address", link), preview)),
+        h(
+          "p.quiet",
+          {},
+          "Add this address to OBS as a browser source, 800 by 730. It shows only what a watcher may see.",
+        ),
+        h(
+          ".panel.stack",
+          {},
+          field("Delay in seconds", delay),
+          withBoard,
+          h(".address", {}, field("Overlay address", link), preview),
+        ),
       ),
     ),
   };

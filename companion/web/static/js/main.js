@@ -72,23 +72,40 @@ function showFrame() {
   const troubles = [state.unsaved, ...state.faults].filter(Boolean);
   redraw(part("troubles"), [troubles, elsewhere], () => [
     troubles.map((text) => h("p.trouble", {}, icon("warning"), text)),
-    elsewhere && h("a.trouble", { href: "#/board" }, icon("warning"), `${ALERTS[elsewhere.kind].title}. Go to the table`),
+    elsewhere &&
+      h("a.trouble", { href: "#/board" }, icon("warning"), `${ALERTS[elsewhere.kind].title}. Go to the table`),
   ]);
 }
 
 function deviceMenu() {
   const link = (label, picture, href) => h("a.button.plain", { href, onclick: closeSheet }, icon(picture), label);
   const prefer = (name) => (event) => (preferences.set(name, event.target.checked), show());
-  sheet("This device",
+  sheet(
+    "This device",
     h("p.quiet", {}, `You are here as ${state.role === "director" ? "the" : "a"} ${state.role}.`),
-    h("", {},
+    h(
+      "",
+      {},
       toggle("Sound", "sound", soundWanted(), "For void throws, illegal plays and questions", prefer("sound")),
-      toggle("Turn the board round", "turned", preferences.get("turned", false), "If you sit at the other side", prefer("turned")),
+      toggle(
+        "Turn the board round",
+        "turned",
+        preferences.get("turned", false),
+        "If you sit at the other side",
+        prefer("turned"),
+      ),
     ),
-    h(".menu", {},
+    h(
+      ".menu",
+      {},
       plays(state) && state.camera && link("Camera", "camera", "#/camera"),
       link("Invite and stream", "print", "#/invite"),
-      document.fullscreenEnabled && button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()), { icon: "full", kind: "plain" }),
+      document.fullscreenEnabled &&
+        button(
+          "Full screen",
+          () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()),
+          { icon: "full", kind: "plain" },
+        ),
     ),
   );
 }
@@ -104,7 +121,9 @@ function hear(next) {
   if (asked || state.text !== before?.text) part("spoken").textContent = asked ? newest.text : state.text;
   if (plays(state) && !toldTime) {
     toldTime = true; // a Pi has no clock of its own
-    post("clock", { unix: Date.now() / 1000, utc_offset: -new Date().getTimezoneOffset() }).catch(() => (toldTime = false));
+    post("clock", { unix: Date.now() / 1000, utc_offset: -new Date().getTimezoneOffset() }).catch(
+      () => (toldTime = false),
+    );
   }
   show();
 }
@@ -123,7 +142,7 @@ addEventListener("hashchange", show);
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
 follow({
-  restWhenHidden: true,
+  givesWay: true,
   onState: hear,
   onLink(up) {
     linked = up;

@@ -8,17 +8,24 @@ import { boardOf } from "./scoreboard.js";
 import { ALERTS, lengthName } from "./words.js";
 
 const options = new URLSearchParams(location.search);
+const withBoard = options.get("board") !== "off";
 const board = new Board();
 const strip = h(".strip");
-const overlay = h(".overlay", { hidden: true }, strip, options.get("board") !== "off" && board.element);
+const overlay = h(".overlay", { hidden: true }, strip, withBoard && board.element);
 
 function plate(state, player) {
   const colour = state.seating.colours[player];
-  const holds = state.offer === player ? 2 * state.cube.value : state.offer == null && state.cube.owner === player && state.cube.value;
-  return h(state.turn === player ? ".plate.moving" : ".plate", {},
-    chip(colour), h("span.name", {}, state.settings.players[player]),
-    state.turn === player && state.roll?.map((value) => die(value, colour)),
-    holds && cube(holds), h("b", {}, state.score[player]),
+  const holds =
+    state.offer === player
+      ? 2 * state.cube.value
+      : state.offer == null && state.cube.owner === player && state.cube.value;
+  return h(
+    state.turn === player ? ".plate.moving" : ".plate",
+    {},
+    chip(colour),
+    h("span.name", {}, state.settings.players[player]),
+    !withBoard && [state.turn === player && state.roll?.map((value) => die(value, colour)), holds && cube(holds)],
+    h("b", {}, state.score[player]),
   );
 }
 
@@ -29,9 +36,20 @@ function show(state) {
   board.show({ ...boardOf(state), turned: options.has("turned") });
   const centred = state.cube.owner == null && state.cube.value > 1 && `Cube ${state.cube.value}`;
   redraw(strip, { ...state, status: null }, () => [
-    plate(state, 0), plate(state, 1),
-    h("p.label", {}, h("span", {}, [lengthName(settings.length), crawford ? "Crawford" : game && `Game ${game}`, centred].filter(Boolean).join(" · ")),
-      alert ? h("b", {}, ALERTS[alert.kind].title) : h("span.name", {}, state.text.replace(/\.$/, ""))),
+    plate(state, 0),
+    plate(state, 1),
+    h(
+      "p.label",
+      {},
+      h(
+        "span",
+        {},
+        [lengthName(settings.length), crawford ? "Crawford" : game && `Game ${game}`, centred]
+          .filter(Boolean)
+          .join(" · "),
+      ),
+      alert ? h("b", {}, ALERTS[alert.kind].title) : h("span.name", {}, state.text.replace(/\.$/, "")),
+    ),
   ]);
 }
 

@@ -13,16 +13,30 @@ import { ALERTS, plays } from "./words.js";
 
 export function playScreen(state) {
   const board = new Board();
-  const [scores, call, question, turns] = [h(".scoreboard"), h(), h(".questions"), h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 })];
+  const [scores, call, question, turns] = [
+    h(".scoreboard"),
+    h(),
+    h(".questions"),
+    h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 }),
+  ];
   const wake = button("Tap for sound", () => {}, { icon: "mute", kind: "plain.wake" });
   const tool = (label, icon, work) => button(label, work, { icon, kind: "plain" });
-  const tools = h(".tools", {},
+  const tools = h(
+    ".tools",
+    {},
     tool("Undo", "undo", () => command("undo")),
     tool("Correct", "edit", () => correctMenu(state)),
     tool("Resign", "flag", () => resignSheet(state)),
     tool("More", "more", () => moreMenu(state)),
   );
-  const element = h(".play.stage", {}, h("h1.unseen", {}, "The table"), scores, h(".felt", {}, board.element), h(".aside", {}, h(".calls", {}, call, question, tools, wake), turns));
+  const element = h(
+    ".play.stage",
+    {},
+    h("h1.unseen", {}, "The table"),
+    scores,
+    h(".felt", {}, board.element),
+    h(".aside", {}, h(".calls", {}, call, question, tools, wake), turns),
+  );
   let draft, draftKey;
 
   function update(next = state) {
@@ -30,12 +44,28 @@ export function playScreen(state) {
     const names = state.settings.players;
     const tapping = plays(state) && state.status === "by_hand" && state.phase === "to_play" && state.turn != null;
     const key = tapping && JSON.stringify([state.position, state.turn, state.roll]);
-    if (key !== draftKey) [draft, draftKey] = [tapping && new Draft(state.position, state.turn, state.roll, update, !state.hushed), key];
+    if (key !== draftKey)
+      [draft, draftKey] = [tapping && new Draft(state.position, state.turn, state.roll, update, !state.hushed), key];
 
     board.show({ ...boardOf(state), turned: preferences.get("turned", false), ...(draft && draft.shown) });
     redraw(scores, standing(state), () => scoreboard(standing(state)));
     const { alert, phase, text, roll, turn, offer, result, settings, cube, seating, score, match, camera } = state;
-    const facts = alert ?? [phase, text, roll, turn, offer, result, settings, cube, seating, score, match, camera, key, draft && [draft.text, draft.chosen]];
+    const facts = alert ?? [
+      phase,
+      text,
+      roll,
+      turn,
+      offer,
+      result,
+      settings,
+      cube,
+      seating,
+      score,
+      match,
+      camera,
+      key,
+      draft && [draft.text, draft.chosen],
+    ];
     redraw(call, facts, () => (alert ? alertCard(state) : momentCard(state, draft)));
     redraw(question, [state.questions, state.turns.slice(-3).map((one) => one.number)], () => questionCards(state));
     redraw(turns, [state.turns, names, seating], () => turnList(state, (number) => correctTurn(state, number)));
@@ -48,9 +78,17 @@ export function playScreen(state) {
 }
 
 function turnList(state, correct) {
-  const line = (turn) => turnLine(turn, state.settings.players, state.seating.colours, plays(state) && turn.kind === "play" ? attempt(() => correct(turn.number)) : null);
+  const line = (turn) =>
+    turnLine(
+      turn,
+      state.settings.players,
+      state.seating.colours,
+      plays(state) && turn.kind === "play" ? attempt(() => correct(turn.number)) : null,
+    );
   return [
     h("h2.label", {}, "Plays, newest first"),
-    state.turns.length ? h("ol", {}, state.turns.map(line).reverse()) : h("p.quiet.small", {}, "Each play is written here as the dice are lifted."),
+    state.turns.length
+      ? h("ol", {}, state.turns.map(line).reverse())
+      : h("p.quiet.small", {}, "Each play is written here as the dice are lifted."),
   ];
 }

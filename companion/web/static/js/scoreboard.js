@@ -6,12 +6,24 @@ import { rollName } from "./words.js";
 
 export function scoreboard({ names, colours, score, length, game, crawford, mover, doing, pips }) {
   const side = (player) =>
-    h(player === mover ? ".side.moving" : ".side", {},
+    h(
+      player === mover ? ".side.moving" : ".side",
+      {},
       chip(colours[player]),
-      h(".who", {}, h(names[player].length > 9 ? ".name.long" : ".name", {}, names[player]), h(".label", {}, [player === mover && doing, pips && `${pips[player]} pips`].filter(Boolean).join(" · "))),
+      h(
+        ".who",
+        {},
+        h(names[player].length > 9 ? ".name.long" : ".name", {}, names[player]),
+        h(".label", {}, [player === mover && doing, pips && `${pips[player]} pips`].filter(Boolean).join(" · ")),
+      ),
       h(".points", { "aria-label": `Score ${score[player]}`, role: "img" }, score[player]),
     );
-  const stake = h(".stake.label", {}, h("b", {}, length ? `To ${length}` : "Money"), h("span", {}, crawford ? "Crawford" : game > 0 && `Game ${game}`));
+  const stake = h(
+    ".stake.label",
+    {},
+    h("b", {}, length ? `To ${length}` : "Money"),
+    h("span", {}, crawford ? "Crawford" : game > 0 && `Game ${game}`),
+  );
   return [side(0), stake, side(1)];
 }
 
@@ -20,9 +32,15 @@ export function standing(state) {
   const doubled = state.phase === "doubled";
   const doing = { to_throw: "To throw", to_play: "To play", doubled: "To reply" }[state.phase];
   return {
-    names: state.settings.players, colours: state.seating.colours, score: state.score, length: state.settings.length,
-    game: state.game, crawford: state.crawford && !state.result, pips: state.pips,
-    mover: doing ? (doubled ? 1 - state.offer : state.turn) : null, doing,
+    names: state.settings.players,
+    colours: state.seating.colours,
+    score: state.score,
+    length: state.settings.length,
+    game: state.game,
+    crawford: state.crawford && !state.result,
+    pips: state.pips,
+    mover: doing ? (doubled ? 1 - state.offer : state.turn) : null,
+    doing,
   };
 }
 
@@ -35,7 +53,9 @@ export function boardOf(state) {
     seating: state.seating,
     names: state.settings.players,
     mover: alert?.mend[0]?.player ?? state.turn,
-    dice: isVoid ? { player: alert.player, values: [null, null], void: true } : state.roll && { player: state.turn, values: state.roll },
+    dice: isVoid
+      ? { player: alert.player, values: [null, null], void: true }
+      : state.roll && { player: state.turn, values: state.roll },
     cube: state.settings.cube && !state.crawford && { ...state.cube, offered: state.offer },
     arrows: alert?.mend ?? [],
     trail: alert || state.phase !== "to_throw" ? [] : state.trail,
@@ -57,10 +77,25 @@ export function tagsOf(turn) {
 export function turnLine(turn, names, colours, onclick) {
   const colour = colours[turn.player];
   const called = { illegal_play: "Illegal play", void_throw: "Void throw" }[turn.kind];
-  return h("li", {}, h(onclick ? "button.turn.plain" : ".turn", { onclick },
-    h("span.unseen", {}, `${names[turn.player] ?? ""} ${turn.roll ? rollName(turn.roll) : ""} `),
-    h("span.roll", { "aria-hidden": "true" }, turn.roll ? [...turn.roll].sort().reverse().map((value) => die(value, colour)) : colour && chip(colour)),
-    h(turn.kind === "play" ? "span.moves" : "span.moves.remark", {}, called ?? turn.text),
-    tagsOf(turn),
-  ));
+  return h(
+    "li",
+    {},
+    h(
+      onclick ? "button.turn.plain" : ".turn",
+      { onclick },
+      h("span.unseen", {}, `${names[turn.player] ?? ""} ${turn.roll ? rollName(turn.roll) : ""} `),
+      h(
+        "span.roll",
+        { "aria-hidden": "true" },
+        turn.roll
+          ? [...turn.roll]
+              .sort()
+              .reverse()
+              .map((value) => die(value, colour))
+          : colour && chip(colour),
+      ),
+      h(turn.kind === "play" ? "span.moves" : "span.moves.remark", {}, called ?? turn.text),
+      tagsOf(turn),
+    ),
+  );
 }

@@ -9,35 +9,101 @@ const LENGTHS = [1, 3, 5, 7, 11];
 const NAMELESS = ["Dark", "Light"];
 
 export function settingsForm(settings, knownNames, label, save, colours) {
-  const number = (name, value, min, max, more) => h("input", { type: "number", inputmode: "numeric", name, value, min, max, ...more });
-  const name = (player) => field(colours ? [chip(colours[player]), `${NAMELESS[player]} checkers`] : `${player ? "Second" : "First"} player`, h("input", {
-    name: `name${player}`, value: NAMELESS.includes(settings.players[player]) ? "" : settings.players[player], placeholder: NAMELESS[player],
-    maxlength: 100, list: "known-names", autocomplete: "off", autocapitalize: "words", spellcheck: "false", onfocus: (event) => event.target.select(),
-  }));
+  const number = (name, value, min, max, more) =>
+    h("input", { type: "number", inputmode: "numeric", name, value, min, max, ...more });
+  const name = (player) =>
+    field(
+      colours ? [chip(colours[player]), `${NAMELESS[player]} checkers`] : `${player ? "Second" : "First"} player`,
+      h("input", {
+        name: `name${player}`,
+        value: NAMELESS.includes(settings.players[player]) ? "" : settings.players[player],
+        placeholder: NAMELESS[player],
+        maxlength: 100,
+        list: "known-names",
+        autocomplete: "off",
+        autocapitalize: "words",
+        spellcheck: "false",
+        onfocus: (event) => event.target.select(),
+      }),
+    );
   const usual = settings.length === 0 || LENGTHS.includes(settings.length);
   const other = field("Points", number("points", usual ? 9 : settings.length, 1, 999));
   const forMatch = toggle("Crawford rule", "crawford", settings.crawford);
-  const forMoney = h("", {},
+  const forMoney = h(
+    "",
+    {},
     toggle("Jacoby rule", "jacoby", settings.jacoby),
     toggle("Beavers", "beavers", settings.beavers),
     field("Automatic doubles, at most", number("auto_doubles", settings.auto_doubles, 0, 6)),
   );
-  const element = form((fields) => save(read(fields, settings)),
+  const element = form(
+    (fields) => save(read(fields, settings)),
     h(".pair.names", {}, name(0), name(1)),
-    h("datalist", { id: "known-names" }, knownNames.map((known) => h("option", { value: known }))),
-    choices("Length", "length", [...LENGTHS.map((length) => [length, length]), ["other", "Other"], [0, "Money"]], usual ? settings.length : "other"),
+    h(
+      "datalist",
+      { id: "known-names" },
+      knownNames.map((known) => h("option", { value: known })),
+    ),
+    choices(
+      "Length",
+      "length",
+      [...LENGTHS.map((length) => [length, length]), ["other", "Other"], [0, "Money"]],
+      usual ? settings.length : "other",
+    ),
     other,
-    h("details", {}, h("summary", {}, icon("next"), "Rules of the table"), h(".stack", {},
-      h("", {}, toggle("Doubling cube", "cube", settings.cube), forMatch, forMoney),
-      choices("The starter", "opening", [["play", "Plays those dice"], ["afresh", "Throws afresh"]], settings.opening),
-      choices("A die flat on a checker", "on_checker", [["void", "Is void"], ["valid", "Counts"]], settings.on_checker),
-      choices("Dice must land", "landing", [["anywhere", "Anywhere"], ["right_half", "In the right half"]], settings.landing),
-      h(".pair", {}, [0, 1].map((player) => field(`Score of ${colours ? colours[player] : player ? "second" : "first"}`, number(`score${player}`, settings.score[player], 0, 998)))),
-      h("", {},
-        toggle("Silent mode", "silent", settings.silent, "Only the director is told of faults"),
-        toggle("Show pip counts", "aids", settings.aids),
+    h(
+      "details",
+      {},
+      h("summary", {}, icon("next"), "Rules of the table"),
+      h(
+        ".stack",
+        {},
+        h("", {}, toggle("Doubling cube", "cube", settings.cube), forMatch, forMoney),
+        choices(
+          "The starter",
+          "opening",
+          [
+            ["play", "Plays those dice"],
+            ["afresh", "Throws afresh"],
+          ],
+          settings.opening,
+        ),
+        choices(
+          "A die flat on a checker",
+          "on_checker",
+          [
+            ["void", "Is void"],
+            ["valid", "Counts"],
+          ],
+          settings.on_checker,
+        ),
+        choices(
+          "Dice must land",
+          "landing",
+          [
+            ["anywhere", "Anywhere"],
+            ["right_half", "In the right half"],
+          ],
+          settings.landing,
+        ),
+        h(
+          ".pair",
+          {},
+          [0, 1].map((player) =>
+            field(
+              `Score of ${colours ? colours[player] : player ? "second" : "first"}`,
+              number(`score${player}`, settings.score[player], 0, 998),
+            ),
+          ),
+        ),
+        h(
+          "",
+          {},
+          toggle("Silent mode", "silent", settings.silent, "Only the director is told of faults"),
+          toggle("Show pip counts", "aids", settings.aids),
+        ),
       ),
-    )),
+    ),
     h("button.primary.large", {}, label),
   );
   const fit = () => {

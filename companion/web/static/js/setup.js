@@ -19,29 +19,79 @@ export function setupScreen(state) {
   const element = h(camera ? ".setup.page.with-camera" : ".setup.page", {}, shortcuts, camera?.element, match);
 
   function shortcut(verb, picture, names, detail, work) {
-    const words = h("span.words", {}, h("span.label", {}, `${verb} · ${detail}`), h("span.name", {}, `${names[0]} and ${names[1]}`));
+    const words = h(
+      "span.words",
+      {},
+      h("span.label", {}, `${verb} · ${detail}`),
+      h("span.name", {}, `${names[0]} and ${names[1]}`),
+    );
     return button([words, icon("next")], () => work().then(toTable), { icon: picture, kind: "shortcut" });
   }
 
   function update(next = state) {
     state = next;
     const { offered, live } = state;
-    redraw(shortcuts, [offered, last, live], () => live
-      ? h("p.trouble", {}, icon("warning"), h("span", {}, "A match is ", h("a", { href: "#/" }, "under way"), ". Starting another leaves it as it stands."))
-      : [
-        offered && shortcut("Resume", "play", offered.players, `${scoreName(offered.score)}${offered.length ? ` to ${offered.length}` : ""}`, () => post(`matches/${offered.id}/resume`)),
-        last && shortcut("Rematch", "turn", last.players, lengthName(last.length), () => post("rematch")),
-      ]);
+    redraw(shortcuts, [offered, last, live], () =>
+      live
+        ? h(
+            "p.trouble",
+            {},
+            icon("warning"),
+            h(
+              "span",
+              {},
+              "A match is ",
+              h("a", { href: "#/" }, "under way"),
+              ". Starting another leaves it as it stands.",
+            ),
+          )
+        : [
+            offered &&
+              shortcut(
+                "Resume",
+                "play",
+                offered.players,
+                `${scoreName(offered.score)}${offered.length ? ` to ${offered.length}` : ""}`,
+                () => post(`matches/${offered.id}/resume`),
+              ),
+            last && shortcut("Rematch", "turn", last.players, lengthName(last.length), () => post("rematch")),
+          ],
+    );
     const sees = !live && (state.camera === "board" || state.sensors);
-    redraw(casual, sees, () => sees && h("p.quiet.small.casual", {}, state.camera ? "Or just set up the checkers and throw. " : "",
-      h("button.link", { type: "button", onclick: () => takeBoardSheet(state) }, "Start from the board as it lies")));
+    redraw(
+      casual,
+      sees,
+      () =>
+        sees &&
+        h(
+          "p.quiet.small.casual",
+          {},
+          state.camera ? "Or just set up the checkers and throw. " : "",
+          h("button.link", { type: "button", onclick: () => takeBoardSheet(state) }, "Start from the board as it lies"),
+        ),
+    );
   }
 
-  get("remembered").catch(() => ({ names: [] })).then((remembered) => {
-    last = remembered.settings;
-    const settings = { ...state.settings, length: last?.length ?? (state.settings.length || 5), score: last ? [0, 0] : state.settings.score };
-    replace(players, settingsForm(settings, remembered.names, "Play", (chosen) => command("start_match", { settings: chosen }).then(toTable), ["dark", "light"]));
-    update();
-  });
+  get("remembered")
+    .catch(() => ({ names: [] }))
+    .then((remembered) => {
+      last = remembered.settings;
+      const settings = {
+        ...state.settings,
+        length: last?.length ?? (state.settings.length || 5),
+        score: last ? [0, 0] : state.settings.score,
+      };
+      replace(
+        players,
+        settingsForm(
+          settings,
+          remembered.names,
+          "Play",
+          (chosen) => command("start_match", { settings: chosen }).then(toTable),
+          ["dark", "light"],
+        ),
+      );
+      update();
+    });
   return { element, update, close: camera?.close };
 }

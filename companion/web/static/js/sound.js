@@ -4,9 +4,28 @@ import { preferences } from "./dom.js";
 
 // Pitch in hertz, start and length in seconds.
 const TUNES = {
-  void: { wave: "triangle", notes: [[784, 0, 0.18], [587, 0.19, 0.4]] },
-  illegal: { wave: "sawtooth", notes: [[233, 0, 0.2], [233, 0.26, 0.2], [175, 0.52, 0.55]] },
-  question: { wave: "sine", notes: [[659, 0, 0.25], [880, 0.16, 0.5]] },
+  void: {
+    wave: "triangle",
+    notes: [
+      [784, 0, 0.18],
+      [587, 0.19, 0.4],
+    ],
+  },
+  illegal: {
+    wave: "sawtooth",
+    notes: [
+      [233, 0, 0.2],
+      [233, 0.26, 0.2],
+      [175, 0.52, 0.55],
+    ],
+  },
+  question: {
+    wave: "sine",
+    notes: [
+      [659, 0, 0.25],
+      [880, 0.16, 0.5],
+    ],
+  },
 };
 
 let audio;
@@ -31,7 +50,10 @@ export function sound(name) {
     const at = audio.currentTime + start;
     const tone = new OscillatorNode(audio, { type: wave, frequency });
     const level = new GainNode(audio, { gain: 0 });
-    level.gain.setValueAtTime(0, at).linearRampToValueAtTime(0.4, at + 0.015).exponentialRampToValueAtTime(0.002, at + length);
+    level.gain
+      .setValueAtTime(0, at)
+      .linearRampToValueAtTime(0.4, at + 0.015)
+      .exponentialRampToValueAtTime(0.002, at + length);
     tone.connect(level).connect(audio.destination);
     tone.start(at);
     tone.stop(at + length);
