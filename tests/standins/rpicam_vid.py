@@ -43,8 +43,8 @@ if (folder / "busy").exists():
 with (folder / "calls").open("a") as calls:
     print(json.dumps(vars(options)), file=calls)
 
-sent = None
-while not (folder / "unplugged").exists():
+sent, parent = None, os.getppid()
+while not (folder / "unplugged").exists() and os.getppid() == parent:
     picture = folder / "picture.jpg"
     stamp = picture.stat().st_mtime_ns
     if not (folder / "stalled").exists() and (stamp != sent or not (folder / "in_step").exists()):
