@@ -15,8 +15,8 @@ def lab(colours: Array) -> Array:
 
 
 def two_groups(features: Array, weights: Array) -> Array:
-    """The two centres that leave the least spread, tried from every pair of starting points."""
-    first, second = np.triu_indices(len(features), 1)
+    """The two centres that leave the least spread, tried from each of the first few paired with every other."""
+    first, second = np.triu_indices(min(len(features), 3), 1, len(features))
     if not len(first):
         return np.repeat(features, 2, axis=0)
     centres = np.stack([features[first], features[second]], axis=1)

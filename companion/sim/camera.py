@@ -41,6 +41,8 @@ class SimCamera:
         self._empty = Canvas(view, lamp)
         self._board.draw(self._empty)
         self._gain = lighting(rng, size, fit, 0.03 if plain else rng.uniform(0.02, 0.12))
+        if plain:  # white light
+            self._gain = cv2.merge([self._gain[..., 1]] * 3)
         self._laid: tuple[Layout, Terrain, Canvas] | None = None
         self._resting: dict[DieAt | CubeAt, Die] = {}
         self._last: tuple[Scene, Array] | None = None

@@ -1,90 +1,13 @@
-"""Find the dice and the cube, and judge how each die lies."""
+"""Judge how a die or the cube lies, from its looks and from what is around it."""
 
-from dataclasses import dataclass
-
-import cv2
 import numpy as np
 
 from calibration.geometry import Geometry
 from companion.sighting import SeenCube, SeenDie
-from companion.vision.checkers import THICKNESS, WALL
-from companion.vision.closeups import CloseUp, close_up
-from companion.vision.nets import PITCH, STRIDE, Array, Map, chance, maps_of
-from companion.vision.peaks import peaks
-from companion.vision.squared import Squaring
+from companion.vision.blocks import Block
+from companion.vision.nets import Array, chance
 
-USUAL_EDGE = 0.47  # of a die, in pitches
-MOST_ON_A_TABLE = 14
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    """A die or a doubling cube, or something like one."""
-
-    pixel: Array
-    seen_at: Array  # in pitches, as are the next two
-    foot: Array
-    edge: float
-    peak: float
-    look: CloseUp
-
-    @property
-    def presence(self) -> float:
-        """Two nets have a say: one sees its surroundings, the other its detail."""
-        close = np.clip(self.look.die + self.look.cube, 1e-3, 0.998)
-        return float(
-            chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, [0.05, 0.25, 0.7], [-5, -1.8, 2.5]))
-        )
-
-    @property
-    def is_die(self) -> bool:
-        return self.look.die > self.look.cube
-
-
-def _apart(blocks: list[Block]) -> list[Block]:
-    """The likely ones, less any second peak on the same die."""
-    kept: list[Block] = []
-    for block in sorted(blocks, key=lambda block: -block.presence * block.peak):
-        if block.presence > 0.25 and all(
-            np.hypot(*(block.seen_at - other.seen_at)) > 0.36 * (block.edge + other.edge) for other in kept
-        ):
-            kept.append(block)
-    return kept
-
-
-def find_blocks(
-    frame: Array, squaring: Squaring, maps: Array, known: list[Block], die_edge: float | None = None
-) -> list[Block]:
-    """`known` are blocks from an earlier frame that have not changed since, and need no second look."""
-    geometry, found, blocks = squaring.geometry, peaks(maps, [Map.DIE, Map.CUBE], 0.08), []
-    spots = squaring.cell_spots(found.cells)
-    for n, spot in enumerate(spots[:MOST_ON_A_TABLE]):
-        if any(np.hypot(*(block.seen_at - spot)) < block.edge / 2 for block in known):
-            continue
-        edge = float(found.sizes[n])
-        if die_edge and abs(np.log(edge / die_edge)) < 0.25:
-            edge = (edge + die_edge) / 2
-        slant, stretch, pixel = geometry.slant(spot), geometry.stretch(spot), geometry.pixels(spot)
-        toward = slant / max(np.hypot(*slant), 1e-6)
-        pixels = edge * float(np.hypot(*(stretch @ (toward[1], -toward[0])))) or edge * geometry.pitch
-        look = close_up(frame, pixel, pixels, stretch @ toward, float(np.hypot(*slant)))
-        foot = geometry.beneath(spot, edge / 2 + look.lies[1:] @ (THICKNESS / 2, THICKNESS, WALL / 2))
-        stranger = die_edge is not None and look.die > look.cube and abs(np.log(edge / die_edge)) > 0.45
-        blocks.append(Block(pixel, spot, foot, edge, float(found.presence[n]) / (1 + stranger), look))
-    return _apart(known + blocks)
-
-
-def loose_dice(picture: Array, edge: float) -> list[Block]:
-    """Dice of about this many pixels in an upright photo with no board."""
-    scale = USUAL_EDGE * PITCH / edge
-    size = (max(round(picture.shape[1] * scale), 8), max(round(picture.shape[0] * scale), 8))
-    found = peaks(maps_of("boards", cv2.resize(picture, size, interpolation=cv2.INTER_AREA)), [Map.DIE, Map.CUBE], 0.08)
-    blocks = []
-    for cell, size_seen, peak in zip(found.cells, found.sizes, found.presence, strict=True):
-        pixel = (cell + 0.5) * STRIDE * np.array(picture.shape[1::-1]) / size - 0.5
-        spot, look = pixel * scale / PITCH, close_up(picture, pixel, size_seen * PITCH / scale)
-        blocks.append(Block(pixel, spot, spot, float(size_seen), float(peak), look))
-    return [block for block in _apart(blocks) if block.is_die and block.presence > 0.5]
+UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
 
 
 def _beyond(geometry: Geometry, spot: Array, tray: bool) -> float:
@@ -95,14 +18,15 @@ def _beyond(geometry: Geometry, spot: Array, tray: bool) -> float:
 
 
 def judge_die(block: Block, geometry: Geometry, obstacles: Array, tray: bool = False) -> SeenDie:
-    """`obstacles` has a row of x, y and radius for each checker and block."""
-    beyond, reach = _beyond(geometry, block.foot, tray), block.edge * 0.85 + 0.15
-    gaps = np.linalg.norm(obstacles[:, :2] - block.foot, axis=1)
-    gap = (gaps - obstacles[:, 2])[gaps > 0].min(initial=9)
-    # A die can rest tilted only against something.
+    """`obstacles` has a row of x, y, radius and presence for each checker and block, this one too."""
+    beyond, reach = _beyond(geometry, block.foot, tray), block.edge * 0.85 + 0.2
+    others = obstacles[(obstacles[:, :2] != block.foot).any(axis=1)]
+    gaps = np.linalg.norm(others[:, :2] - geometry.beneath(block.seen_at, block.edge / 2), axis=1) - others[:, 2]
     valid, tilted, on_checker, off = block.look.lies
-    tilted *= 1 if min(gap, -beyond) < reach else 0.002
-    on_checker *= 0 if tray else 1 if gap < 0.25 else 0.002
+    # A flat die takes up room; a tilted one leans on something.
+    valid *= max(float(chance((gaps[others[:, 3] > 0.9].min(initial=9) - block.edge / 2 + 0.13) / 0.035)), UNSUPPORTED)
+    tilted *= 1 if min(gaps.min(initial=9), -beyond) < reach else UNSUPPORTED
+    on_checker *= 0 if tray else 1 if gaps.min(initial=9) < 0.25 else UNSUPPORTED
     by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
     off = float(chance(by_looks + (beyond + 0.03) / 0.07))
     lies = np.array([valid + 1e-6, tilted, on_checker])

@@ -10,8 +10,8 @@ from calibration.profile import Profile
 from companion.errors import BadInput
 from companion.sighting import Sighting
 from companion.vision import problems
+from companion.vision.blocks import Block
 from companion.vision.corners import checked
-from companion.vision.dice import Block
 from companion.vision.motion import CELL, Motion, any_in_blocks, grown
 from companion.vision.nets import STRIDE, Array
 from companion.vision.overlay import outline

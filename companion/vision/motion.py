@@ -15,10 +15,14 @@ PATIENCE = 0.6  # how long a part at rest waits for the rest of the board before
 _AROUND = np.ones((3, 3), np.uint8)
 
 
+def _middle(values: Array) -> float:
+    return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
+
+
 def difference(picture: Array, earlier: Array) -> Array:
     """For each pixel, how far it differs in its most different colour, once a change of exposure is taken out."""
-    sums = [part[::3, ::3].sum(axis=2, dtype=np.float32).ravel() + 6 for part in (picture, earlier)]
-    gain = float(np.partition(sums[0] / sums[1], len(sums[0]) // 2)[len(sums[0]) // 2])
+    step = len(picture) // 16 + 1
+    gain = _middle((picture[::step, ::step] + np.float32(2)) / (earlier[::step, ::step] + np.float32(2)))
     blue, green, red = cv2.split(cv2.absdiff(picture, cv2.convertScaleAbs(earlier, alpha=min(max(gain, 0.8), 1.25))))
     return cv2.max(cv2.max(blue, green), red)
 
@@ -47,12 +51,10 @@ class Motion:
         self.moving = np.zeros(shape, bool)
         self.stale = np.ones(shape, bool)  # not as it was last read
         self._unread = np.ones(shape, bool)
-        self.touched = np.zeros(
-            shape, bool
-        )  # moved over since then: a die may have been turned, and look much the same
+        self.touched = np.zeros(shape, bool)  # moved over since: a die turned in place looks much the same
         centres = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * CELL / SHRINK - 0.5
         self._shares = self._squaring.spots(centres) / geometry.extent
-        self._surface = ((self._shares > 0) & (self._shares < 1)).all(axis=2)
+        self.surface = ((self._shares > 0) & (self._shares < 1)).all(axis=2)
 
     def see(self, frame: Array, t: float) -> None:
         small = cv2.GaussianBlur(self._squaring(frame, quickly=True), (3, 3), 0.6)
@@ -61,7 +63,7 @@ class Motion:
             self._previous = small
         step = difference(small, self._previous)
         # Dim pictures change by less, and noisy ones by more.
-        least = max(6 + 0.06 * max(cv2.mean(small)), 4 * float(np.median(step[::4, ::4])))
+        least = max(6 + 0.06 * max(cv2.mean(small)), 4 * _middle(step[::5, ::5]))
         moved = any_in_blocks(step > least, CELL // SHRINK)
         self._moved_at[grown(moved)] = t
         self.touched |= moved
@@ -72,9 +74,9 @@ class Motion:
     def due(self, t: float) -> Array | None:
         """The cells to read now, if it is time. Readings are costly, so a busy board is given a moment to settle."""
         ready = self.stale & ~self.moving
-        if not (self.moving & self._surface).any():
-            suspect = ready | (self.touched & self._surface)
-            if (suspect & (self._surface | ~self.moving.any())).any():
+        if not (self.moving & self.surface).any():
+            suspect = ready | (self.touched & self.surface)
+            if (suspect & (self.surface | ~self.moving.any())).any():
                 return np.asarray(suspect)
         waited = ready & (t - self._moved_at > PATIENCE)
         return ready if waited.any() and t - self._read_at > PATIENCE else None
@@ -92,7 +94,7 @@ class Motion:
     def obscured(self, cells: Array) -> Array:
         """Cells as a Sighting's coarser grid."""
         grid = np.zeros(GRID, bool)
-        x, y = (self._shares[cells & self._surface] * GRID[::-1]).astype(int).T
+        x, y = (self._shares[cells & self.surface] * GRID[::-1]).astype(int).T
         grid[y, x] = True
         return grid
 

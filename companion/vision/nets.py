@@ -40,7 +40,10 @@ SHADES = 3
 
 
 def brightest(picture: Array) -> float:
-    return max(float(np.percentile(picture[::6, ::6].max(axis=2), 97)), 24.0)
+    """The level that counts as white: all but glints are darker."""
+    sparse = picture[::6, ::6]
+    levels = np.bincount(np.maximum(np.maximum(sparse[..., 0], sparse[..., 1]), sparse[..., 2]).ravel()).cumsum()
+    return max(float(levels.searchsorted(0.97 * levels[-1])), 24.0)
 
 
 def prepared(picture: Array, white: float | None = None) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 
 from calibration.geometry import Geometry
 from companion.sighting import CUBE_FACES, Layout
-from companion.vision.dice import Block
+from companion.vision.blocks import Block
 from companion.vision.nets import Array
 from companion.vision.reading import Reading
 

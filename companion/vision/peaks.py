@@ -23,14 +23,31 @@ class Peaks:
         return np.asarray(np.exp(self.facts[:, Map.SIZE].clip(-3, 1)))
 
 
-def peaks(maps: Array, kinds: list[Map], least: float, apart: float = 2.0) -> Peaks:
-    """The peaks of these maps together, strongest first, none within `apart` cells of a stronger one."""
-    heat = np.pad(chance(maps[kinds]).sum(axis=0), 1)
+def _summits(heat: Array, least: float) -> Array:
+    """Rows of x, y and presence."""
+    heat = np.pad(heat, 1)
     y, x = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > least))
     near = heat[y[:, None] + _AROUND[:, 1], x[:, None] + _AROUND[:, 0]]
-    presence = near.sum(axis=1) / _FULL_PEAK
+    # The mean over nine cells understates how far a peak is from the middle one.
     cells = np.column_stack([x, y]) - 1 + 1.8 * near @ _AROUND / near.sum(axis=1, keepdims=True)
-    order = np.argsort(-presence)[:200]
-    crowded = np.linalg.norm(cells[order, None] - cells[order], axis=2) < apart
-    order = order[~np.tril(crowded, -1).any(axis=1)]
-    return Peaks(cells[order], presence[order].clip(0, 1), maps[:, y[order] - 1, x[order] - 1].T)
+    return np.column_stack([cells, near.sum(axis=1) / _FULL_PEAK])
+
+
+def peaks(maps: Array, kinds: list[Map], least: float, apart: float = 2.0, touching: bool = False) -> Peaks:
+    """The peaks of these maps together, strongest first, none within `apart` cells of a stronger one.
+
+    Small things that are `touching` may show as one peak with a shoulder, which is found by taking the peak away.
+    """
+    heat = chance(maps[kinds]).sum(axis=0)
+    found = _summits(heat, least)
+    if touching:
+        down, across = (
+            np.exp(-((np.arange(n) - found[:, 1 - axis, None]) ** 2) / 2) for axis, n in enumerate(heat.shape)
+        )
+        rest = heat - (down.T * found[:, 2]) @ across
+        found = np.vstack([found, _summits(rest.clip(0).astype(np.float32), 2 * least)])
+    found = found[np.argsort(-found[:, 2])[:200]]
+    crowded = np.linalg.norm(found[:, None, :2] - found[:, :2], axis=2) < apart
+    found = found[~np.tril(crowded, -1).any(axis=1)]
+    x, y = np.rint(found[:, :2]).astype(int).clip(0, np.array(heat.shape[::-1]) - 1).T
+    return Peaks(found[:, :2], found[:, 2].clip(0, 1), maps[:, y, x].T)

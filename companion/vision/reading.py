@@ -10,10 +10,11 @@ from calibration.geometry import Corners, Geometry
 from companion.errors import BadInput
 from companion.sighting import PLACES, SeenCube, SeenDie
 from companion.vision import finding
+from companion.vision.blocks import Block, find_blocks
 from companion.vision.checkers import Checkers, find_checkers
 from companion.vision.corners import checked
 from companion.vision.counting import likelihoods
-from companion.vision.dice import Block, find_blocks, judge_cube, judge_die
+from companion.vision.dice import judge_cube, judge_die
 from companion.vision.nets import PITCH, STRIDE, Array, Map, maps_of
 from companion.vision.squared import Squaring
 
@@ -46,27 +47,25 @@ def covered(maps: Array) -> Array:
 
 
 def interpret(
-    frame: Array,
     squaring: Squaring,
     picture: Array,
     maps: Array,
-    known: list[Block],
-    palette: Palette | None = None,
-    die_edge: float | None = None,
+    blocks: list[Block],
+    palette: Palette | None,
 ) -> Reading:
     geometry, checkers = squaring.geometry, find_checkers(squaring, picture, maps, palette)
-    blocks = find_blocks(frame, squaring, maps, known, die_edge)
-    obstacles = np.column_stack([checkers.feet, checkers.widths / 2])[checkers.presence > 0.1]
-    obstacles = np.vstack([obstacles, *([*block.foot, block.edge * 0.7] for block in blocks)])
+    obstacles = np.column_stack([checkers.feet, checkers.widths / 2, checkers.presence])[checkers.presence > 0.1]
+    obstacles = np.vstack([obstacles, *(block.obstacle for block in blocks)])
     dice = [(block, judge_die(block, geometry, obstacles)) for block in blocks if block.is_die]
     cube = judge_cube(blocks, geometry)
     return Reading(squaring, picture, maps, checkers, *likelihoods(checkers), blocks, dice, cube, covered(maps))
 
 
-def read(frame: Array, squaring: Squaring, palette: Palette | None = None, die_edge: float | None = None) -> Reading:
+def read(frame: Array, squaring: Squaring) -> Reading:
     """A full reading of a known board."""
     picture = squaring(frame)
-    return interpret(frame, squaring, picture, maps_of("boards", picture), [], palette, die_edge)
+    maps = maps_of("boards", picture)
+    return interpret(squaring, picture, maps, find_blocks(frame, squaring, maps), None)
 
 
 def locate(frame: Array, corners: Corners | None) -> finding.Fit:

@@ -17,17 +17,17 @@ class Squaring:
         width, height = np.rint((geometry.extent + 2 * np.array(margin)) * PITCH / 16).astype(int) * 16
         self.size = (round(width * pitch / PITCH), round(height * pitch / PITCH))
         self._first = geometry.extent / 2 - (np.array(self.size) - 1) / 2 / pitch
-        source = geometry.pixels(self.spots(np.indices(self.size[::-1])[::-1].transpose(1, 2, 0)))
+        pixels = np.indices(self.size[::-1], np.int16)[::-1].transpose(1, 2, 0)
+        strips = np.array_split(pixels, len(pixels) // 32 + 1)  # all at once would take tens of megabytes
+        source = np.vstack([geometry.pixels(self.spots(strip)).astype(np.float32) for strip in strips])
         # Shrink first, by halves, or the resampling would alias.
         self._halvings = max(int(np.log2(geometry.pitch / pitch / 0.8)), 0)
         step, limit = 2**self._halvings, np.array(geometry.size)
         low = np.clip(source.min(axis=(0, 1)) - step, 0, limit - step).astype(int)
-        high = (
-            low
-            + np.maximum((np.minimum(source.max(axis=(0, 1)) + 2 * step, limit) - low) // step, 1).astype(int) * step
-        )
+        reach = np.minimum(source.max(axis=(0, 1)) + 2 * step, limit) - low
+        high = low + np.maximum(reach // step, 1).astype(int) * step
         self._window = (slice(low[1], high[1]), slice(low[0], high[0]))
-        self._x, self._y = cv2.split(((source - low + 0.5) / step - 0.5).astype(np.float32))
+        self._x, self._y = ((source[..., axis] + (0.5 - int(low[axis]))) / step - 0.5 for axis in (0, 1))
 
     def __call__(self, frame: Array, quickly: bool = False) -> Array:
         part, halvings = frame[self._window], self._halvings

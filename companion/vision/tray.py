@@ -5,7 +5,8 @@ import numpy as np
 from calibration.geometry import Corners, Geometry
 from calibration.profile import Profile
 from companion.sighting import Sighting
-from companion.vision.dice import USUAL_EDGE, Block, find_blocks, judge_die
+from companion.vision.blocks import USUAL_EDGE, Block, find_blocks
+from companion.vision.dice import judge_die
 from companion.vision.lookout import Lookout
 from companion.vision.motion import Motion
 from companion.vision.nets import Array, maps_of
@@ -45,7 +46,7 @@ class TrayWatcher(Lookout):
 
     def _tell(self, motion: Motion, unseen: Array) -> Sighting:
         assert self.geometry is not None
-        obstacles = np.array([[*block.foot, block.edge * 0.7] for block in self._blocks])
+        obstacles = np.array([block.obstacle for block in self._blocks])
         in_view = [block for block in self._blocks if block.is_die and not unseen[motion.cell(block.seen_at)]]
         dice = tuple(judge_die(block, self.geometry, obstacles, tray=True) for block in in_view)
         return Sighting(0, dice=dice, obscured=motion.obscured(unseen))
@@ -56,6 +57,6 @@ def _scaled_to_dice(frame: Array, tray: Geometry) -> Geometry | None:
     widths = []
     for width in WIDTHS:
         squaring = Squaring(Geometry.through(tray.quad, tray.size, width))
-        blocks = find_blocks(frame, squaring, maps_of("boards", squaring(frame)), [])
+        blocks = find_blocks(frame, squaring, maps_of("boards", squaring(frame)))
         widths += [width * USUAL_EDGE / block.edge for block in blocks if block.is_die and block.presence > 0.95]
     return Geometry.through(tray.quad, tray.size, float(np.clip(np.median(widths), 3, 20))) if widths else None

@@ -11,6 +11,7 @@ from calibration.geometry import Corners, Geometry
 from calibration.profile import Profile
 from companion.sighting import PLACES, Layout, Sighting
 from companion.vision import finding
+from companion.vision.blocks import die_sized_changes, find_blocks
 from companion.vision.checkers import BAR
 from companion.vision.lookout import Lookout
 from companion.vision.memory import Memory
@@ -96,7 +97,10 @@ class Watcher(Lookout):
             if self._motion is None:
                 self._squaring = None
             return
-        self._reading = reading = interpret(frame, squaring, picture, maps, known, self._palette, self.die_edge)
+        hints = [block.seen_at for block in earlier.blocks if block not in known] if earlier else []
+        hints += die_sized_changes(squaring, picture, self._clear.picture, maps) if self._clear else []
+        blocks = find_blocks(frame, squaring, maps, known, self.die_edge, hints)
+        self._reading = reading = interpret(squaring, picture, maps, blocks, self._palette)
         self._note_dice([block for block in reading.blocks if block not in known])
         self._cover(reading.covered)
         self._evidence_of = self._memory.recall(reading)
@@ -140,7 +144,7 @@ class Watcher(Lookout):
         if (reading := self._reading) is None:
             return Sighting(0)
         places, bar = (rows.copy() for rows in self._evidence_of)
-        hidden = np.array([unseen[window].any() for window in self._windows])
+        hidden = np.array([(unseen[window] & motion.surface[window]).any() for window in self._windows])
         places[hidden[:PLACES]] = 1
         bar[:] = 1 if hidden[BAR] else bar
         dice = tuple(die for block, die in reading.dice if not unseen[motion.cell(block.seen_at)])

@@ -122,7 +122,7 @@ def dice(
     as_json: Json = False,
 ) -> None:
     """Read dice that lie in a tray or on a table."""
-    from companion.vision.dice import USUAL_EDGE, loose_dice
+    from companion.vision.blocks import USUAL_EDGE, loose_dice
     from companion.vision.overlay import draw_block
     from companion.vision.photo import legible, load_picture, save_picture
 
