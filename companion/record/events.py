@@ -69,6 +69,7 @@ class GameStarted(Event):
     seating: Seating
     position: Position = START
     turn: int | None = None
+    score: Score | None = None  # only where a match file's score jumps, as when it leaves out a game
 
 
 @dataclass(frozen=True)

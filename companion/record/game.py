@@ -55,6 +55,7 @@ class Turn:
 class Game:
     seating: Seating
     score: Score = (0, 0)  # before this game
+    score_given: bool = False  # and not carried on from the last one
     crawford: bool = False
     turns: tuple[Turn, ...] = ()
     position: Position = START

@@ -126,8 +126,9 @@ def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match
         case ev.Undone() | ev.Corrected():
             settled = event.numbers if isinstance(event, ev.Undone) else (event.number,)
             return replace(match, questions=tuple(asked for asked in match.questions if asked[1].about not in settled))
-        case ev.GameStarted(seating, position, turn):
-            game = Game(seating, match.score, _is_crawford(match), position=position, turn=turn, opening=turn is None)
+        case ev.GameStarted(seating, position, turn, score):
+            game = Game(seating, score or (0, 0), score is not None, position=position, turn=turn, opening=turn is None)
+            game = _scored(game, match)
             if position != START or turn is not None:
                 first = Turn(number, event.t, "board", turn, "Begun from the board", START, position, game.cube)
                 game = replace(game, turns=(first,))
@@ -157,15 +158,17 @@ def _other_players(event: ev.Event) -> ev.Event:
     )
 
 
-def _is_crawford(match: Match) -> bool:
-    """Whether the next game is the Crawford game."""
-    last = next((game.score for game in reversed(match.games) if game.result), None)
-    return match.settings.crawford and is_crawford(match.settings.length, match.score, last)
+def _scored(game: Game, match: Match) -> Game:
+    """The game as the next of this match: with the score before it, and whether it is the Crawford game."""
+    score = game.score if game.score_given else match.score
+    last = next((earlier.score for earlier in reversed(match.games) if earlier.result), None)
+    crawford = match.settings.crawford and is_crawford(match.settings.length, score, last)
+    return replace(game, score=score, crawford=crawford)
 
 
 def _rescored(match: Match, settings: Settings) -> Match:
     """A new length or starting score changes the score before each game, and which one is the Crawford game."""
     fresh = replace(match, settings=settings, games=())
     for game in match.games:
-        fresh = replace(fresh, games=(*fresh.games, replace(game, score=fresh.score, crawford=_is_crawford(fresh))))
+        fresh = replace(fresh, games=(*fresh.games, _scored(game, fresh)))
     return fresh

@@ -27,6 +27,7 @@ class Settings:
     silent: bool = False  # only the director is told of faults
     aids: bool = False  # the players may be shown pip counts
     tags: tuple[tuple[str, str], ...] = ()  # for the head of a match file, such as ("Event", "Club night")
+    cube_limit: int | None = None  # the highest value that the cube may take
 
     def __post_init__(self) -> None:
         if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.players):

@@ -9,7 +9,6 @@ from companion.record.match import Match, Record
 from companion.record.seating import Seating
 from companion.record.settings import LONGEST_NAME, Settings
 from companion.record.sheet import Sheet, facing
-from companion.rules import START
 
 _ACTIONS: dict[str, sheet.Action] = {"double": "double", "take": "take", "pass": "drop", "beaver": "beaver"}
 _CUBE_EVENTS: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = {
@@ -23,13 +22,16 @@ _CUBE_EVENTS: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = 
 def to_sheet(match: Match, tags: Iterable[tuple[str, str]] = ()) -> Sheet:
     """The match's own tags win over those given here. A game in which nothing has happened yet is left out."""
     settings = match.settings
-    games = (sheet.Game(tuple(_entries(game)), game.result, game.crawford) for game in match.games)
+    games = (
+        sheet.Game(tuple(_entries(game)), game.result, game.crawford, game.score if game.score_given else None)
+        for game in match.games
+    )
     return Sheet(
         settings.players,
         settings.length,
         tuple(game for game in games if game.entries or game.result),
         settings.score,
-        sheet.Options(settings.crawford, settings.jacoby, settings.beavers, settings.cube),
+        sheet.Options(settings.crawford, settings.jacoby, settings.beavers, settings.cube, settings.cube_limit),
         tuple((dict(tags) | dict(settings.tags)).items()),
     )
 
@@ -61,6 +63,7 @@ def from_sheet(source: Sheet) -> list[ev.Event]:
         jacoby=options.jacoby,
         beavers=options.beavers,
         tags=source.tags,
+        cube_limit=options.cube_limit,
     )
     record = Record([ev.MatchStarted(settings)])
     for game in source.games:
@@ -70,7 +73,7 @@ def from_sheet(source: Sheet) -> list[ev.Event]:
 
 
 def _add_game(record: Record, game: sheet.Game) -> None:
-    record.add(ev.GameStarted(Seating(), START))
+    record.add(ev.GameStarted(Seating(), score=game.score))
     for step in game.steps():
         match step.entry:
             case sheet.Note(text):

@@ -14,10 +14,18 @@ AT_REST = 0.3  # seconds that the cube must have lain
 TOO_LATE = 3.0  # seconds that it may lie beside unplayed dice before that is pointed out
 MIDDLE = 0.15  # a cube within this of the centre line is nobody's
 SURELY = 0.9
+UNLIKELY = 0.2
 
 
 def refusal(settings: Settings, game: Game, player: int) -> str | None:
-    return double_refusal(game.cube, player, crawford=game.crawford, opening=game.opening, enabled=settings.cube)
+    return double_refusal(
+        game.cube,
+        player,
+        crawford=game.crawford,
+        opening=game.opening,
+        enabled=settings.cube,
+        limit=settings.cube_limit,
+    )
 
 
 def may_beaver(settings: Settings) -> bool:
@@ -29,6 +37,7 @@ class CubeWatch:
         self.desk, self.turns = desk, turns
         self._cube: SeenCube | None = None
         self._since = 0.0
+        self._rested = 0.5  # how far down the board it lay before it was last moved
         self._fresh = False  # it has been moved or turned, and nothing has been made of that yet
         self._warned = False
 
@@ -40,6 +49,7 @@ class CubeWatch:
                 self.desk.clear("double")
             return
         if old is None or math.hypot(cube.x - old.x, cube.y - old.y) > 0.04 or _shows(cube, old.value) < 1 - SURELY:
+            self._rested = cube.y if old is None else self._rested if old.on_surface else old.y
             self._since, self._fresh, self._warned = sighting.t, True, False
             self.desk.clear("double")
         self._cube = cube
@@ -74,9 +84,12 @@ class CubeWatch:
     def _double(self, cube: SeenCube) -> None:
         desk = self.desk
         value, side = desk.game.cube.value, self._side(cube)
+        turned = _shows(cube, 2 * value)
         # A quick double may never be seen on the surface, only turned and on the taker's side.
-        taken = side is not None and not cube.on_surface and _shows(cube, 2 * value) > SURELY
-        if not taken and (not cube.on_surface or _shows(cube, value) > 0.5):
+        crossed = abs(cube.y - self._rested) > MIDDLE and _shows(cube, value) < UNLIKELY
+        taken = side is not None and not cube.on_surface and (turned > SURELY or crossed)
+        offered = cube.on_surface and (turned > UNLIKELY or _shows(cube, value) < SURELY < max(cube.faces))
+        if not (taken or offered):
             self._fresh = False
             return
         if not self.turns.close():
@@ -94,7 +107,7 @@ class CubeWatch:
             desk.say(ev.Doubled(allowed[-1]))
             if taken:
                 desk.say(ev.Took(1 - allowed[-1]))
-        elif players:
+        elif players and offered:
             why = refusal(desk.settings, desk.game, players[-1])
             player = None if desk.game.opening else players[-1]
             self._warn(f"{'Nobody may' if player is None else desk.name(player) + ' may not'} double: {why}.", player)
@@ -108,7 +121,7 @@ class CubeWatch:
             desk.say(ev.Beavered(taker))
         elif not cube.on_surface and self._side(cube) == taker and not at_one:
             desk.say(ev.Took(taker))
-        elif not cube.on_surface and self._side(cube) is None and at_one:
+        elif not cube.on_surface and self._side(cube) is None and _shows(cube, offered) < UNLIKELY:
             desk.say(ev.Passed(taker))
 
     def _late_beaver(self, cube: SeenCube) -> bool:

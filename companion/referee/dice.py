@@ -83,7 +83,7 @@ class Dice:
             return False
         for order in permutations(absent, len(arrivals)):
             pairs = list(zip(order, arrivals, strict=True))
-            if all(die.could_show(new.last) and not (throw.void and _cocked(die)) for die, new in pairs):
+            if all(_may_be(die, new) and not (throw.void and _cocked(die)) for die, new in pairs):
                 for die, new in pairs:
                     die.move(*self._claim([new]))
                 return True
@@ -119,11 +119,17 @@ def _follow(die: Die, unmatched: list[SeenDie], sighting: Sighting) -> None:
         unmatched.remove(seen)
         die.read(seen)
         return
-    die.present = False
+    if die.present:
+        die.present, die.left = False, sighting.t
     # A hand beside the board hides no part of the surface, so a spare die is not missed until the view is clear.
     in_view = sighting.sees(die.last.x, die.last.y) if _on_surface(die.last) else sighting.clear
     if in_view and die.gone is None:
         die.gone = sighting.t
+
+
+def _may_be(die: Die, new: Die) -> bool:
+    """Whether a die that has appeared may be this one, which had left its spot by then."""
+    return die.left <= new.since and die.could_show(new.last)
 
 
 def _on_surface(seen: SeenDie) -> bool:

@@ -16,6 +16,7 @@ from companion.sighting import COUNTS, PLACES, Floats, Layout, Sighting
 
 SURE = 6.3  # five hundred to one
 MOST = 14.0  # no one place is trusted beyond a million to one
+MOST_ON_BAR = 9.0  # the bar less: hinges fool the eye, and checkers are put on its very edge
 STALE = 3.0  # the most that a reading is worth once a hand has been over its place
 ALIKE = 1.0  # two readings of a place look the same if their costs differ by less
 KNOWN_ERROR = 2.0  # the cost of a count that this place has been wrongly read as, while it looks the same
@@ -129,7 +130,8 @@ class Board:
 
     def see(self, sighting: Sighting) -> None:
         costs = np.full_like(self._costs, MOST)
-        costs[:PLACES], costs[PLACES:, CHECKERS:] = -np.log(sighting.places), -np.log(sighting.bar)
+        costs[:PLACES] = -np.log(sighting.places)
+        costs[PLACES:, CHECKERS:] = np.minimum(-np.log(sighting.bar), MOST_ON_BAR)
         self._hidden = np.concatenate([sighting.hidden, sighting.bar.min(axis=1) >= 1])
         self._costs = np.where(self._hidden[:, None], self._costs, np.minimum(costs, MOST))
         self._evidence.clear()

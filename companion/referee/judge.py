@@ -8,7 +8,7 @@ from companion.referee.evidence import Evidence
 from companion.referee.gaps import Gaps
 from companion.referee.scribe import Scribe
 from companion.referee.throws import Throw
-from companion.referee.weighing import Verdict, weigh
+from companion.referee.weighing import Verdict, left_on_blot, weigh
 from companion.rules import is_beginning
 
 HOLD = 0.15  # seconds of clear view before a question, or a call that rests on the dice being gone
@@ -80,11 +80,15 @@ class Judge:
         desk, seen = self.desk, verdict.seen
         if seen is None:
             return "open"
+        shared = left_on_blot(seen, verdict.best)
         accused = verdict.kind == "illegal" and not (throw.unwatched or throw.found or throw.void)
         if accused and (final or (desk.board.clear and self._steady) or not unfinished(verdict)):
-            self.scribe.illegal(seen, throw)
+            self.scribe.illegal(seen._replace(after=shared or seen.after), throw)
         if not final:
             return "open"
+        if shared:  # no record can hold both colours on a point, so the hit is written as it was meant
+            self.scribe.write(verdict.best.event("inferred"), throw)
+            return "played"
         if accused:
             self.scribe.write(seen.event(), throw)
         else:

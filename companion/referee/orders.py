@@ -6,6 +6,7 @@ from companion.errors import BadInput
 from companion.record import events as ev
 from companion.record.game import Game
 from companion.record.seating import HOMES, Seating
+from companion.record.sheet import facing
 from companion.referee import commands as do
 from companion.referee.desk import Desk
 from companion.referee.entries import Entries
@@ -112,6 +113,11 @@ class Orders:
         game, throws = self._game(), self.turns.throws
         if player is not None and player not in self.desk.on_turn():
             return
+        if not throws and game.turn is not None and game.offer is None and facing(game.position, game.turn).closed_out:
+            moved = self.desk.sighted and self.desk.evidence().movers(game.position)
+            if player == game.turn or (player is None and not moved):
+                self.turns.scribe.no_throw(game.turn)
+                return
         if not self.desk.sighted:
             self.entries.forced_play()
             return

@@ -14,7 +14,7 @@ SAME_SPOT = 0.018
 SURELY_VOID = 0.85
 SURELY_A_DIE = 0.9
 READINGS = 5  # kept for each die
-TUMBLED = 0.3  # how far a die that was turned over may still stand for its first face
+TUMBLED = 0.3  # the chance that a die which was knocked over is played as it now lies
 
 RollCosts = dict[Roll, float]
 ANY_ROLL: RollCosts = {roll: math.log(2) * (roll[0] == roll[1]) for roll in ROLLS}
@@ -31,6 +31,7 @@ class Die:
         self.readings = [seen]
         self.since = t
         self.present = True
+        self.left = t  # when it was last missed
         self.gone: float | None = None  # since when its spot has been in view and empty
         self.former: Floats | None = None
         self.faces: Floats = np.array(seen.faces)
@@ -48,7 +49,7 @@ class Die:
             faces /= faces.sum()
             if not self.pushed:
                 self.lies = tuple(np.median([reading.lies for reading in self.readings], axis=0).tolist())
-            self.faces = faces if self.former is None else (1 - TUMBLED) * faces + TUMBLED * self.former
+            self.faces = faces if self.former is None else TUMBLED * faces + (1 - TUMBLED) * self.former
 
     def move(self, to: "Die") -> None:
         """It was pushed, and is the same die that has just been seen elsewhere."""

@@ -10,6 +10,7 @@ from companion.record.sheet import facing
 from companion.referee.evidence import MISSING, SURE, Evidence
 from companion.referee.throws import RollCosts
 from companion.rules import BAR, OFF, Position, Roll, is_legal, legal_results, shifts
+from companion.rules.positions import HOME
 
 ASK = 3.5  # some other position is this much likelier than any legal one: ask
 CALL = 9.0  # and this much: it is an illegal play
@@ -106,12 +107,21 @@ def plainly_legal(evidence: Evidence, player: int, before: Position, rolls: Roll
 
 
 def _missing(play: Candidate) -> tuple[float, float]:
-    """A checker that is not seen is not thereby borne off, unless this play makes that an easy mistake."""
-    before, after = facing(play.before, play.player), facing(play.after, play.player)
-    hit = after.other[BAR] > before.other[BAR]  # the blot may have been left, and one checker hides the other
-    nearly_home = sum(after.mover[7:]) <= 2
-    own, theirs = (0.0 if easy else MISSING for easy in (hit or nearly_home, hit))
-    return (theirs, own) if play.player else (own, theirs)
+    """A checker that is not seen is not thereby borne off, unless its side is nearly ready to bear off."""
+    own = 0.0 if sum(play.after[play.player][HOME + 1 :]) <= 2 else MISSING
+    return (MISSING, own) if play.player else (own, MISSING)
+
+
+def left_on_blot(seen: Candidate, legal: Candidate) -> Position | None:
+    """If a hit blot is still on its point and the hitter is missing, the two lie together: that position."""
+    now, due = facing(seen.after, seen.player), facing(legal.after, seen.player)
+    points = [point for point in range(1, BAR) if due.mover[point] and now.other[BAR - point] == 1]
+    if not points or now.mover[OFF] <= due.mover[OFF]:
+        return None
+    mover = list(now.mover)
+    mover[OFF] -= 1
+    mover[points[0]] += 1
+    return facing(Position(tuple(mover), now.other), seen.player)
 
 
 def _in_disorder(seen: Candidate, nearest: Candidate) -> bool:

@@ -1,6 +1,7 @@
 """Events, and the match that they fold into."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -121,3 +122,11 @@ def test_a_match_goes_to_a_file_and_back():
     imported = fold(from_sheet(parse_match(write_mat(sheet).encode())))
     assert to_sheet(imported).games == sheet.games
     assert (imported.score, imported.over) == (players.match.score, True)
+
+
+def test_an_imported_score_that_jumps_is_kept():
+    record = begun(length=9)
+    record.add(ev.Resigned(0))
+    sheet = to_sheet(record.match)
+    gapped = replace(sheet, games=(sheet.games[0], replace(sheet.games[0], score=(4, 1))))
+    assert to_sheet(fold(from_sheet(gapped))).final_score == gapped.final_score == (4, 2)

@@ -40,7 +40,7 @@ def watch(players: Players, turns: int = 8, noise: Noise = NONE) -> Referee:
     for moment in players.moments():
         moments.append(moment)
         played = any(isinstance(event, ev.Played) for event in moment.truth)
-        if played and players.turns >= turns and players.match.playing and not moment.scene.dice:
+        if played and players.turns >= turns and players.match.playing:
             break
     for t, scene in frames(moments, fps=5):
         referee.see(eyes.see(scene, t))

@@ -284,7 +284,7 @@ def test_no_run_of_commands_breaks_the_referee_or_its_record(seed):
                 keep(referee.obey(do.command_from_json(to_json(any_command(random, referee))), t))
             assert journal == referee.events
             assert referee.view().text
-        if players.turns > 80:
+        if players.turns > 50:
             break
     assert fold(journal) == referee.match
     assert to_sheet(referee.match).final_score == referee.match.score

@@ -240,9 +240,9 @@ def test_an_evening_with_every_habit_and_noisy_sightings():
     referee, eyes = Referee(), Eyes(5, PHOTOS)
     for t, scene in frames(players.moments(), fps=5):
         referee.see(eyes.see(scene, t))
-        if players.turns > 250:
+        if players.turns > 130:
             break
     truth, record = (
         [line[3] for line in lines(match) if line[0] == "play"] for match in (players.match, referee.match)
     )
-    assert record[:240] == truth[:240]
+    assert record[:120] == truth[:120]

@@ -463,3 +463,36 @@ def test_dice_in_a_tray_have_no_wrong_half():
     table.turn(0, 31, "8/5 6/5")
     table.throw(4, 2, x=0.7)
     assert (table.game.roll, alarms(table.referee)) == ((4, 2), [])
+
+
+def test_a_closed_out_player_presses_the_turn_button():
+    table = Table(position({6: 2, 5: 2, 4: 2, 3: 2, 2: 2, 1: 2, 20: 3}, {25: 1, 4: 14}))
+    table.turn(0, 21, "20/17")
+    table.obey(EndTurn("top"))
+    assert (table.game.turns[-1].mark, table.game.turn, alarms(table.referee)) == ("made_up", 0, [])
+
+
+def test_a_blot_that_is_left_under_the_hitter_is_called():
+    table = Table(position({13: 5, 8: 10}, {20: 1, 6: 14}))
+    table.throw(3, 1)
+    table.position = position({13: 4, 12: 1, 8: 9}, {20: 1, 6: 14})
+    table.lift()
+    assert "did not put the blot on the bar" in said(table.referee, ev.IllegalPlay)[0].reason
+
+
+def test_a_hit_checker_that_is_not_seen_on_the_bar_is_not_thereby_borne_off():
+    table = Table(position({13: 5, 8: 10}, {20: 1, 6: 14}))
+    table.throw(3, 1)
+    table.position = position({13: 4, 12: 1, 8: 9, 5: 1}, {6: 14})
+    table.lift()
+    assert table.game.position[1][25] == 1
+    assert "illegal_play" not in alarms(table.referee)
+
+
+def test_a_false_die_on_the_bar_is_not_taken_for_a_pushed_one():
+    table = opened()
+    table.throw(6, 5)
+    table.show(0.4, dice=(*table.scene.dice, DieAt(5, 0.5, 0.4, "off_board")))
+    table.move(0, "24/13")
+    table.show(dice=table.scene.dice[2:])
+    assert table.plays[2:] == ["0 65: 24/13"]
