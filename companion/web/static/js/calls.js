@@ -160,7 +160,7 @@ function endCard(state) {
       "h2",
       {},
       won
-        ? `${state.settings.players[state.winner]} wins ${scoreName(score)}`
+        ? `${state.settings.players[state.winner]} wins\u00a0${scoreName(score)}`
         : `Play has ended at ${scoreName(score)}`,
     ),
     plays(state) &&

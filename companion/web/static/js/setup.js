@@ -29,6 +29,7 @@ export function setupScreen(state) {
   }
 
   function update(next = state) {
+    if (next.live && !state.live) toTable();
     state = next;
     const { offered, live } = state;
     redraw(shortcuts, [offered, last, live], () =>
