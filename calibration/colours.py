@@ -1,4 +1,4 @@
-"""Tell a set's two colours apart, and remember them."""
+"""The two colours of a set of checkers."""
 
 from dataclasses import dataclass
 
@@ -11,20 +11,9 @@ Bgr = tuple[float, float, float]
 
 
 def lab(colours: Array) -> Array:
+    if not len(colours):
+        return np.empty((0, 3))
     return np.asarray(cv2.cvtColor(np.asarray(colours, np.float32).reshape(-1, 1, 3) / 255, cv2.COLOR_BGR2Lab)[:, 0])
-
-
-def two_groups(features: Array, weights: Array) -> Array:
-    """The two centres that leave the least spread, tried from each of the first few paired with every other."""
-    first, second = np.triu_indices(min(len(features), 3), 1, len(features))
-    if not len(first):
-        return np.repeat(features, 2, axis=0)
-    centres = np.stack([features[first], features[second]], axis=1)
-    for _ in range(3):
-        apart = ((features - centres[:, :, None]) ** 2).sum(axis=3)
-        members = (apart == apart.min(axis=1, keepdims=True)) * weights + 1e-9
-        centres = members @ features / members.sum(axis=2, keepdims=True)
-    return np.asarray(centres[(apart.min(axis=1) @ weights).argmin()])
 
 
 @dataclass(frozen=True)

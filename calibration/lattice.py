@@ -24,7 +24,10 @@ def _comb(marks: Array, width: float) -> Array:
     first, last, bar, bow = (axis[..., None] for axis in np.ix_(slips, slips, bars, slips[9:16:3] * 2))
     share = (np.arange(12, dtype=np.float32) + bar * (np.arange(12) >= 6)) / (11 + bar)
     columns = 0.5 + first + (width - 1 + last - first) * share + bow * share * (1 - share)
-    score = met[((columns + 4) * 50).astype(int)].sum(axis=-1) - 0.12 * (first**2 + last**2 + bow**2)[..., 0]
+    score = (
+        met[((columns + 4) * 50).astype(int)].sum(axis=-1)
+        - 0.35 * (first**2 + last**2 + bow**2 + (bar - 1) ** 2)[..., 0]
+    )
     return np.asarray(columns.reshape(-1, 12)[score.argmax()])
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.colours import Palette, lab, two_groups
+from calibration.colours import Palette, lab
 from calibration.geometry import Geometry
+from calibration.sides import part
 from companion.sighting import PLACES
 from companion.vision.nets import Array, Map, brightest, chance
 from companion.vision.peaks import peaks
@@ -26,7 +27,7 @@ class Checkers:
     presence: Array
     higher: Array  # the chances that it is at least two high, and three
     places: Array
-    light: Array  # log odds that it is the lighter colour
+    light: Array  # log odds that it is the lighter colour: the same for all on one point
     colours: Array  # as in a Palette
 
 
@@ -35,35 +36,26 @@ def find_checkers(squaring: Squaring, picture: Array, maps: Array, palette: Pale
     tops = squaring.cell_spots(found.cells)
     raised = chance(found.facts[:, Map.ON_BAR]) * WALL + chance(found.facts[:, Map.TWO_HIGH]) * THICKNESS
     feet = geometry.beneath(tops, THICKNESS + raised)
-    beyond = np.abs(feet - geometry.extent / 2) - geometry.extent / 2
-    off = found.facts[:, Map.OFF].clip(-4, 4) + (beyond.max(axis=1) + 0.05) / 0.06
-    barred = (
-        found.facts[:, Map.ON_BAR].clip(-5, 5)
-        + (geometry.bar / 2 + 0.1 - np.abs(feet[:, 0] - geometry.width / 2)) / 0.07
+    from_middle = np.abs(feet - geometry.extent / 2)
+    off = found.facts[:, Map.OFF].clip(-4, 4) + ((from_middle - geometry.extent / 2).max(axis=1) + 0.05) / 0.06
+    barred = found.facts[:, Map.ON_BAR].clip(-5, 5) + (geometry.bar / 2 + 0.1 - from_middle[:, 0]) / 0.07 > 0
+    tops, feet, barred, facts, widths, heights = (
+        each[off < 0] for each in (tops, feet, barred, found.facts, found.sizes, found.presence)
     )
-    keep = off < 0
-    tops, feet, facts, widths, barred = tops[keep], feet[keep], found.facts[keep], found.sizes[keep], barred[keep] > 0
-    presence = _odds_of_peak(found.presence[keep])
-    if (presence > 0).any():  # a set's checkers are all of one size
-        presence -= (np.abs(np.log(widths / np.median(widths[presence > 0]))) / 0.1 - 1.5).clip(0, 3) * 2
-    columns = np.abs(feet[:, :1] - geometry.columns).argmin(axis=1)
-    places = np.where(barred, BAR, columns + 12 * (feet[:, 1] > geometry.depth / 2))
     colours = _colours(picture, squaring.pixels(tops), widths * squaring.pitch)
-    light = _lightness(facts[:, Map.SHADE :], colours, chance(presence), places, palette)
-    for column in np.unique(columns[~barred]):
-        members = np.flatnonzero((columns == column) & ~barred)
-        members = members[feet[members, 1].argsort()]
-        lower = feet[members, 1] > _divide(geometry, feet[members, 1], light[members], presence[members] > 0)
-        places[members] = column + 12 * lower
-        for row, distances in ((members[~lower], feet[:, 1]), (members[lower][::-1], geometry.depth - feet[:, 1])):
-            presence[row] -= _adrift(distances[row], presence[row] > -1)
+    features = np.column_stack([facts[:, Map.SHADE :], lab(colours) / 25])
+    places, odds = _in_rows(geometry, feet, barred, features, _odds(heights, widths))
+    light = _lightness(features, colours, feet, chance(odds), places, palette)
     higher = chance(facts[:, Map.TWO_HIGH : Map.THREE_HIGH + 1])
-    return Checkers(tops, feet, widths, chance(presence), higher, places, light, colours)
+    return Checkers(tops, feet, widths, chance(odds), higher, places, light, colours)
 
 
-def _odds_of_peak(height: Array) -> Array:
-    """Log odds of a checker. A peak is also lowered by doubt about its exact spot, so its height understates them."""
-    return np.asarray(np.interp(height, [0.05, 0.15, 0.4, 0.65, 0.9], [-7, -4, 0, 4.5, 9]))
+def _odds(heights: Array, widths: Array) -> Array:
+    """Log odds of a checker. Doubt about its exact spot also lowers a peak, so the height understates them."""
+    odds = np.interp(heights, [0.05, 0.15, 0.4, 0.65, 0.9], [-7, -4, 0, 4.5, 9])
+    if (odds > 0).any():  # a set's checkers are all of one size
+        odds -= (np.abs(np.log(widths / np.median(widths[odds > 0]))) / 0.1 - 1.5).clip(0, 3) * 2
+    return np.asarray(odds)
 
 
 def _colours(picture: Array, centres: Array, widths: Array) -> Array:
@@ -77,34 +69,51 @@ def _colours(picture: Array, centres: Array, widths: Array) -> Array:
     return np.asarray((ranked[:, 3:-3].mean(axis=1) * 255 / brightest(picture)).clip(0, 255))
 
 
-def _lightness(shades: Array, colours: Array, presence: Array, places: Array, palette: Palette | None) -> Array:
-    """The net says which checkers match; the picture says which of the two groups is the lighter."""
-    if not len(shades):
+def _in_rows(geometry: Geometry, feet: Array, barred: Array, features: Array, odds: Array) -> tuple[Array, Array]:
+    """Each checker's place, and its odds once its row is taken into account."""
+    columns, along = np.abs(feet[:, :1] - geometry.columns).argmin(axis=1), feet[:, 1]
+    places, odds = np.full(len(feet), BAR), odds.copy()
+    for column in set(columns[~barred].tolist()):
+        members = np.flatnonzero((columns == column) & ~barred)
+        members = members[along[members].argsort()]
+        sure = members[odds[members] > 0]
+        lower = along[members] > _divide(geometry.depth, along[sure], features[sure])
+        places[members] = column + 12 * lower
+        for row, distances in ((members[~lower], along), (members[lower][::-1], geometry.depth - along)):
+            behind = np.maximum.accumulate(np.append(-0.5, np.where(odds[row] > -1, distances[row], -0.5)))[:-1]
+            # Far out from the rest of its row, an ornament is likelier than a checker.
+            odds[row] = np.minimum(odds[row], np.interp(distances[row] - behind, [2.2, 3.8, 5], [9, 0, -3]))
+    return places, odds
+
+
+def _divide(depth: float, along: Array, features: Array) -> float:
+    """Where one column's two rows part: at a gap or a change of colour. A long row may pass the middle."""
+    stops = np.array([-0.5, *along, depth + 0.5])
+    middles, gaps = (stops[1:] + stops[:-1]) / 2, np.diff(stops)
+    gaps[1:-1] += (np.linalg.norm(np.diff(features, axis=0), axis=1) / 3).clip(0, 1)
+    return float(middles[(gaps - 0.2 * np.abs(middles - depth / 2)).argmax()])
+
+
+def _lightness(
+    features: Array, colours: Array, feet: Array, presence: Array, places: Array, palette: Palette | None
+) -> Array:
+    """The checkers of a point are judged together, and those on the bar singly."""
+    if not len(places):
         return np.empty(0)
-    features, surest = np.column_stack([shades, lab(colours) / 40]), np.argsort(-presence)[:30]
-    centres = two_groups(features[surest], presence[surest] ** 2)
-    apart = ((features[:, None] - centres) ** 2).sum(axis=2)
-    second = apart[:, 0] > apart[:, 1]
-    span = float(((centres[0] - centres[1]) ** 2).sum())
-    if span < 2.5 or min(presence[second].sum(), presence[~second].sum()) < 0.5:  # only one colour is on the board
-        if palette:
-            return 8 * palette.lightness(colours)
-        return np.full(len(shades), np.clip((np.average(lab(colours)[:, 0], weights=presence) - 55) / 8, -5, 5))
-    means = np.array([np.average(colours[side], axis=0, weights=presence[side]) for side in (~second, second)])
+    groups = np.unique(np.where(places == BAR, BAR + np.arange(len(places)), places), return_inverse=True)[1]
+    members = (groups == np.arange(groups.max() + 1)[:, None]) * presence
+    counts = members.sum(axis=1)
+    features, colours, spots = (members @ each / counts[:, None] for each in (features, colours, feet))
+    sure = counts > 0.5
+    second = part(features[sure], spots[sure], counts[sure])
+    if second is None and palette:
+        return np.asarray(8 * palette.lightness(colours)[groups])
+    if second is None:
+        return np.full(len(places), np.clip((np.average(lab(colours)[:, 0], weights=counts) - 55) / 12, -4, 4))
+    means = np.array([colours[sure][side].mean(axis=0) for side in (second < 0, second > 0)])
     order = palette.lightness(means) if palette else lab(means)[:, 0]
-    return np.asarray((apart[:, 0] - apart[:, 1]) / span * min(span * 1.5, 10) * (1 if order[1] > order[0] else -1))
-
-
-def _divide(geometry: Geometry, along: Array, light: Array, sure: Array) -> float:
-    """Where one column's two rows part: a long row may pass the middle of the board."""
-    stops = np.array([-0.5, *along[sure], geometry.depth + 0.5])
-    middles, sides = (stops[1:] + stops[:-1]) / 2, np.sign([0, *light[sure], 0])
-    return float(
-        middles[(np.diff(stops) + (sides[1:] * sides[:-1] < 0) - 0.2 * np.abs(middles - geometry.depth / 2)).argmax()]
-    )
-
-
-def _adrift(distances: Array, likely: Array) -> Array:
-    """Log odds against each of a row for lying far out from the rest, where an ornament is likelier than a checker."""
-    behind = np.maximum.accumulate(np.append(-0.5, np.where(likely, distances, -0.5)))[:-1]
-    return np.asarray((distances - behind - 1.8).clip(0, 2.5) * 2)
+    if order[0] > order[1]:
+        second, means = -second, means[::-1]
+    light = 3 * Palette.of(*means).lightness(colours)
+    light[sure] = second
+    return np.asarray(light[groups])

@@ -38,7 +38,7 @@ def likelihoods(checkers: Checkers) -> tuple[Array, Array]:
         counts = _count(presence, checkers.higher[here] * min(presence.sum() / 4, 1) ** 2)
         for _ in range(3):
             counts[6:] = np.maximum(counts[6:], counts[5:-1] * UNDERNEATH)
-        light = chance(np.clip(checkers.light[here] @ presence / np.sqrt(max(presence @ presence, 0.01)), -11, 11))
+        light = chance(checkers.light[here][:1].sum().clip(-11, 11))
         places[place] = np.concatenate([counts[:0:-1] * (1 - light), counts[:1], counts[1:] * light])
     here = checkers.places == BAR
     light = chance(checkers.light[here])

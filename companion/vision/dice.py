@@ -19,13 +19,14 @@ def _beyond(geometry: Geometry, spot: Array, tray: bool) -> float:
 
 def judge_die(block: Block, geometry: Geometry, obstacles: Array, tray: bool = False) -> SeenDie:
     """`obstacles` has a row of x, y, radius and presence for each checker and block, this one too."""
-    beyond, reach = _beyond(geometry, block.foot, tray), block.edge * 0.85 + 0.2
+    beyond = _beyond(geometry, block.foot, tray)
     others = obstacles[(obstacles[:, :2] != block.foot).any(axis=1)]
     gaps = np.linalg.norm(others[:, :2] - geometry.beneath(block.seen_at, block.edge / 2), axis=1) - others[:, 2]
     valid, tilted, on_checker, off = block.look.lies
     # A flat die takes up room; a tilted one leans on something.
     valid *= max(float(chance((gaps[others[:, 3] > 0.9].min(initial=9) - block.edge / 2 + 0.13) / 0.035)), UNSUPPORTED)
-    tilted *= 1 if min(gaps.min(initial=9), -beyond) < reach else UNSUPPORTED
+    apart = min(gaps.min(initial=9) - 0.65 * block.edge - 0.04, -beyond - 0.8 * block.edge - 0.1)
+    tilted *= max(float(chance(-apart / 0.04)), UNSUPPORTED)
     on_checker *= 0 if tray else 1 if gaps.min(initial=9) < 0.25 else UNSUPPORTED
     by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
     off = float(chance(by_looks + (beyond + 0.03) / 0.07))

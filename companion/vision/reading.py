@@ -46,6 +46,12 @@ def covered(maps: Array) -> Array:
     return np.asarray(((measures[:, cv2.CC_STAT_AREA] > SMALLEST_COVER) & (plain > SMALLEST_COVER / 2))[patches])
 
 
+def _is_a_checker(block: Block, checkers: Checkers) -> bool:
+    """A glint or a crest on a checker can pass for the cube's numeral."""
+    there = (np.linalg.norm(checkers.tops - block.seen_at, axis=1) < 0.3) & (checkers.presence > 0.5)
+    return bool(there.any()) and (not block.is_die or block.edge > 0.75)
+
+
 def interpret(
     squaring: Squaring,
     picture: Array,
@@ -54,6 +60,7 @@ def interpret(
     palette: Palette | None,
 ) -> Reading:
     geometry, checkers = squaring.geometry, find_checkers(squaring, picture, maps, palette)
+    blocks = [block for block in blocks if not _is_a_checker(block, checkers)]
     obstacles = np.column_stack([checkers.feet, checkers.widths / 2, checkers.presence])[checkers.presence > 0.1]
     obstacles = np.vstack([obstacles, *(block.obstacle for block in blocks)])
     dice = [(block, judge_die(block, geometry, obstacles)) for block in blocks if block.is_die]

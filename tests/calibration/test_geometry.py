@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from calibration import lattice
-from calibration.colours import Palette, two_groups
+from calibration.colours import Palette
 from calibration.geometry import Geometry
+from calibration.sides import part
 from companion.sim.draw.canvas import View
 
 SIZE = (1920, 1080)
@@ -50,8 +51,16 @@ def test_a_turned_board_has_the_same_points_in_reverse():
 
 
 def test_one_checker_of_the_other_colour_is_a_group_of_its_own():
-    features = np.array([[0.0], [0.2], [-0.2], [0.1], [5.0]])
-    assert sorted(two_groups(features, np.ones(5)).ravel()) == pytest.approx([0.025, 5], abs=1e-3)
+    features, spots = np.array([[0.0], [0.2], [-0.2], [0.1], [4.0]]), np.arange(10.0).reshape(5, 2)
+    second = part(features, spots, np.ones(5))
+    assert (second[:4] * second[4] < -25).all()
+    assert part(features[:4], spots[:4], np.ones(4)) is None
+
+
+def test_a_dark_checker_in_glare_is_told_from_a_light_one_in_shade():
+    spots, light = np.column_stack([np.arange(12.0), np.zeros(12)]), np.arange(12) % 2
+    second = part((1.5 * light + 0.25 * spots[:, 0])[:, None], spots, np.full(12, 2.0))
+    assert ((second * second[1] > 0) == light).all()
 
 
 def test_a_palette_tells_red_from_blue():

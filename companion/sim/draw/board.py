@@ -127,7 +127,7 @@ class Board:
         style = (
             "bare"
             if plain
-            else rng.choice(["bare", "outlined", "beaded", "nested", "round"], p=[0.6, 0.12, 0.12, 0.07, 0.09])
+            else rng.choice(["bare", "outlined", "beaded", "nested", "round"], p=[0.55, 0.11, 0.11, 0.06, 0.17])
         )
         shape = np.array([[-half, 0], [0, size.length], [half, 0]])
         if style == "round":
@@ -173,6 +173,13 @@ class Board:
                 )
             elif kind < 0.42:
                 m.scribble(rng, floor, centre, room, colour)
+            elif kind > 0.85:  # a maker's badge, of about the size of a checker or a die
+                centre, radius = centre + rng.normal(0, (40, 8)), rng.uniform(10, 40)
+                edge = m.ring(centre, radius, int(rng.choice([4, 24])), np.pi / 4)
+                m.stroke(floor, edge, colour, 2, closed=True)
+                if rng.random() < 0.5:
+                    m.polygon(floor, edge, colour)
+                m.lettering(rng, floor, centre, radius * 0.6, m.any_colour(rng), 3)
             elif kind < 0.52:
                 band = self._pixels(m.rectangle(x0, size.depth / 2 - 0.6, x1, size.depth / 2 + 0.6))
                 m.polygon(floor, band, m.timber(rng))

@@ -43,7 +43,7 @@ def two_colours(rng: Generator, board: Board) -> list[Array]:
             pair = [(m.black, m.black, m.vivid, m.any_colour)[rng.integers(4)](rng), m.white(rng)]
         else:
             pair = [m.any_colour(rng), m.any_colour(rng)]
-        if rng.random() < 0.3:
+        if rng.random() < 0.38:
             pair[rng.integers(2)] = (board.colours[rng.integers(3)] * rng.uniform(0.8, 1.25)).clip(8, 250)
         if np.linalg.norm(pair[0] - pair[1]) > 60:
             return sorted(pair, key=m.lightness)
@@ -101,6 +101,8 @@ class CheckerSet:
             face = np.full((*size, 3), colour.clip(0, 255), np.uint8)
         if style == "rimmed":
             m.stroke(face, m.ring(centre, REACH * same.uniform(0.8, 0.98)), rim, same.uniform(1, 3.5), closed=True)
+        if seed % 3 == 0 and style == "marbled":  # a crest, or the sharp image of a lamp
+            m.scribble(same, face, centre, same.uniform(4, 12), m.white(same))
         if style == "inlaid":
             inlay, radius = [m.timber(same, 0.6, 1), m.vivid(same), m.black(same), m.white(same)], same.uniform(8, 16)
             m.polygon(face, m.ring(centre, radius), inlay[0])

@@ -45,7 +45,7 @@ _STROKES: dict[str, list[list[tuple[float, float]]]] = {  # on a grid six wide a
 
 def _pip_faces(rng: Generator, plain: bool) -> list[Array]:
     spread = 0.5 if plain else rng.uniform(0.4, 0.58)
-    radius = 0.19 if plain else min(rng.uniform(0.115, 0.28), spread * 0.48)
+    radius = 0.19 if plain else min(rng.uniform(0.115, 0.3), spread * 0.49)
     ace, six, mirror = rng.choice([1, 1, 1, 1.3, 1.8]), rng.uniform(0.88, 1), rng.choice([-1, 1])
     y, x = (np.indices((FACE, FACE), np.float32) + 0.5) * 2 / FACE - 1
     faces = []
@@ -116,7 +116,7 @@ class DieLook:
             self.colour = (m.white, m.black, m.vivid, m.vivid, m.any_colour)[rng.integers(5)](rng)
             self.colour = m.white(rng) if cube and rng.random() < 0.4 else self.colour
             self.colour = self.colour if near is None else (near * rng.uniform(0.75, 1.25)).clip(5, 250)
-        bright = m.lightness(self.colour) > (135 if plain else rng.uniform(70, 185))
+        bright = m.lightness(self.colour) > (135 if plain else rng.uniform(55, 185))
         self.ink = m.black(rng) if bright else m.white(rng).clip(200, 255)
         if (
             not plain
