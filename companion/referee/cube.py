@@ -49,7 +49,7 @@ class CubeWatch:
                 self.desk.clear("double")
             return
         if old is None or math.hypot(cube.x - old.x, cube.y - old.y) > 0.04 or _shows(cube, old.value) < 1 - SURELY:
-            self._rested = cube.y if old is None else self._rested if old.on_surface else old.y
+            self._rested = self._rested if old is None or old.on_surface else old.y
             self._since, self._fresh, self._warned = sighting.t, True, False
             self.desk.clear("double")
         self._cube = cube
@@ -86,8 +86,8 @@ class CubeWatch:
         value, side = desk.game.cube.value, self._side(cube)
         turned = _shows(cube, 2 * value)
         # A quick double may never be seen on the surface, only turned and on the taker's side.
-        crossed = abs(cube.y - self._rested) > MIDDLE and _shows(cube, value) < UNLIKELY
-        taken = side is not None and not cube.on_surface and (turned > SURELY or crossed)
+        crossed = side not in (None, desk.game.cube.owner) and abs(cube.y - self._rested) > MIDDLE
+        taken = crossed and not cube.on_surface and _shows(cube, value) < UNLIKELY
         offered = cube.on_surface and (turned > UNLIKELY or _shows(cube, value) < SURELY < max(cube.faces))
         if not (taken or offered):
             self._fresh = False

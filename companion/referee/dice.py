@@ -22,14 +22,14 @@ class Dice:
         """Whether a die has come to rest that is in no throw yet."""
         return any(_in_play(die) for die in self._loose)
 
-    def see(self, sighting: Sighting) -> Throw | None:
+    def see(self, sighting: Sighting, unplayed: list[Throw]) -> Throw | None:
         """Returns a throw that is new. Those from before are kept up to date."""
         if sighting.dice is None:
             return None
         if sighting.look != self._look:
             self._look = sighting.look
             self._match(sighting, sighting.dice)
-        new = self._group(sighting.t) if self._loose else None
+        new = self._group(sighting.t, unplayed) if self._loose else None
         for throw in list(self.down):
             gone = [die.gone for die in throw.dice if die.gone is not None]
             if len(gone) == len(throw.dice) and not self.landing:
@@ -55,10 +55,10 @@ class Dice:
             _follow(die, unmatched, sighting)
         self._loose = [die for die in self._loose if die.gone is None] + [Die(seen, sighting.t) for seen in unmatched]
 
-    def _group(self, t: float) -> Throw | None:
+    def _group(self, t: float, unplayed: list[Throw]) -> Throw | None:
         fresh = sorted(filter(_in_play, self._loose), key=lambda die: (-die.since, -die.last.presence))[:2]
         recent = [die for die in self._loose if t - die.since < TOGETHER and die.present and not _in_play(die)]
-        newest = self.down[-1] if self.down else None
+        newest = self.down[-1] if self.down and self.down[-1] in unplayed else None
         if len(fresh) == 1 and newest and len(newest.dice) == 1 and newest.dice[0].gone is None:
             newest.dice += self._claim(fresh)
             newest.landed = t
@@ -66,13 +66,12 @@ class Dice:
         if len(fresh) == 1 and t - fresh[0].since < PARTNER:
             return None
         on_bar = [die for die in recent if die.last.presence > 0.5 and 0.4 < die.last.x < 0.6 and 0 < die.last.y < 1]
-        if not (fresh or on_bar) or any(self._pushed(throw, fresh + on_bar) for throw in reversed(self.down)):
-            return None
-        if not fresh:
+        pushable = [throw for throw in reversed(self.down) if throw in unplayed or len(fresh) == 2]
+        if ((fresh or on_bar) and any(self._pushed(throw, fresh + on_bar) for throw in pushable)) or not fresh:
             return None
         throw = Throw(t, self._claim(fresh))
         if len(fresh) == 1:
-            return self._lone(throw, recent)
+            return self._lone(throw, newest, recent)
         self.down.append(throw)
         return throw
 
@@ -89,9 +88,8 @@ class Dice:
                 return True
         return False
 
-    def _lone(self, throw: Throw, recent: list[Die]) -> Throw | None:
+    def _lone(self, throw: Throw, newest: Throw | None, recent: list[Die]) -> Throw | None:
         """One die has landed and no other with it."""
-        newest = self.down[-1] if self.down else None
         kept = [die for die in newest.dice if die.present] if newest else []
         if newest and len(kept) == 1 and any(die.gone is not None for die in newest.dice):
             if not newest.void:  # knocked over on being pushed

@@ -35,10 +35,19 @@ class Evidence:
 
     points: Floats
     bar: Floats
+    _cost: dict[Position, float] = field(default_factory=dict)
     _movers: dict[Position, list[int]] = field(default_factory=dict)
 
     def cost(self, position: Position) -> float:
-        return float(self.costs([position])[0])
+        if position not in self._cost:
+            self._cost[position] = float(self.costs([position])[0])
+        return self._cost[position]
+
+    def gone(self, position: Position) -> int:
+        """How many checkers have surely left the points on which this position has them."""
+        counts = _signed(np.array([position]))[0]
+        left = (counts - COUNTS[self.points.argmin(axis=1)]) * np.sign(counts)
+        return int(np.clip(left, 0, np.abs(counts))[self.points[_POINTS, counts + CHECKERS] > STALE].sum())
 
     def costs(self, positions: Sequence[Position], mover: int = 0) -> Floats:
         """The cost of each position. `mover` is the player whom they have as their mover."""
@@ -117,16 +126,9 @@ class Board:
         self._evidence: dict[tuple[Seating, bool], Evidence] = {}
         self._scene = b""
         self.changed = 0.0  # when the checkers or the hands last changed
-        self.clear = False
-
-    @property
-    def blind(self) -> bool:
-        return bool(self._hidden[:PLACES].all())
-
-    @property
-    def in_view(self) -> bool:
-        """Whether every point can be seen. Some rigs never see the bar."""
-        return not self._hidden[:PLACES].any()
+        self.blind = True
+        self.in_view = False  # every point can be seen; some rigs never see the bar
+        self.clear = False  # and no hand is over the surface
 
     def see(self, sighting: Sighting) -> None:
         costs = np.full_like(self._costs, MOST)
@@ -135,6 +137,7 @@ class Board:
         self._hidden = np.concatenate([sighting.hidden, sighting.bar.min(axis=1) >= 1])
         self._costs = np.where(self._hidden[:, None], self._costs, np.minimum(costs, MOST))
         self._evidence.clear()
+        self.blind, self.in_view = bool(self._hidden[:PLACES].all()), not self._hidden[:PLACES].any()
         self._last_seen[~self._hidden] = sighting.t
         returning = self._hidden & (sighting.t - self._last_seen < RETURNING)
         self.clear = sighting.clear and not self.blind and not returning[:PLACES].any()

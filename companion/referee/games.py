@@ -1,21 +1,19 @@
 """Where games begin and end: the set-up, the first throw, and the checkers being swept up."""
 
 from companion.record import events as ev
-from companion.record.game import play_event
 from companion.record.seating import HOMES, Seating
-from companion.record.sheet import facing
 from companion.referee.desk import Desk
 from companion.referee.evidence import SURE
 from companion.referee.gaps import MOST_ASTRAY_AT_START
-from companion.referee.resignations import resign
+from companion.referee.resignations import swept_up
 from companion.referee.throws import ANY_ROLL
 from companion.referee.turns import Turns
 from companion.referee.weighing import CALL, FAR, differs, weigh
-from companion.rules import OFF, START, Position, game_value, legal_results
+from companion.rules import BAR, OFF, START, Position
 
 WRONG_FOR = 4.0  # seconds for which a wrong set-up must lie untouched, if no die is thrown
 SWEPT_FOR = 20.0  # seconds of disorder that end a game, if the checkers are not set up again
-SWEPT = 8  # checkers out of place
+SWEPT = 9  # checkers out of place
 
 
 class Games:
@@ -120,15 +118,14 @@ class Games:
             self._swept = None
             return
         seating, start_cost = self.likeliest_seating()
-        plays = sum(turn.kind in ("play", "board", "double") for turn in game.turns)
         if start_cost < min(cost - 2 * CALL, 4 * FAR) and (found := self.set_up()):
+            plays = sum(turn.kind in ("play", "board", "double") for turn in game.turns)
             thrown = any(not throw.met for throw in self.turns.throws)
-            far = len(ev.carries(found[1], game.position)) > SWEPT
+            far = len(ev.carries(found[1], game.position)) >= SWEPT
             if (found[1] == START and (plays > 1 or seating != game.seating)) or (thrown and far):
                 self._end()
                 return
-        seen = evidence.as_seen(game.position, (0, 0), step=0.1)[0]
-        swept = len(ev.carries(seen, game.position)) > SWEPT or seen.pips == (0, 0)
+        swept = evidence.gone(game.position) >= min(SWEPT, sum(sum(side[1:BAR]) for side in game.position))
         if not swept or desk.unwatched or any(throw.found or not throw.met for throw in self.turns.throws):
             self._swept = None
         elif self._swept is None:
@@ -138,34 +135,15 @@ class Games:
 
     def _end(self) -> None:
         """The checkers have been swept up."""
-        desk, turns = self.desk, self.turns
+        turns = self.turns
         new = [throw for throw in turns.throws if not throw.met]
         if turns.throws and turns.throws[0].complete:
             turns.scribe.write(turns.throws[0].complete, turns.throws[0])
-        game = desk.game
-        results = (
-            legal_results(facing(game.position, game.turn), game.roll) if game.roll and game.turn is not None else ()
-        )
-        won = next((result for result in results if game_value(result)), None)
-        last = game.turns[-1] if game.turns else None
-        if won and game.roll and game.turn is not None:
-            desk.say(play_event(game.turn, game.roll, game.position, facing(won, game.turn), "inferred"))
-        elif game.offer is not None:
-            desk.say(ev.Passed(1 - game.offer))
-        elif (
-            last
-            and last.kind == "take"
-            and last.player is not None
-            and not game.roll
-            and last.number not in desk.by_hand
-        ):
-            desk.say(ev.Corrected(last.number, ev.Passed(last.player)))
-            desk.say(ev.Noted("The checkers were swept up straight after the double, so it is taken as passed."))
-        elif game.opening:
-            desk.say(ev.Seated(self.likeliest_seating()[0]))
-        elif not game.result:
-            resign(desk)
+        if self.desk.game.opening:
+            self.desk.say(ev.Seated(self.likeliest_seating()[0]))
+        elif self.desk.match.playing:
+            swept_up(self.desk)
         turns.scribe.found()
-        desk.alert, self._swept = None, None
+        self.desk.alert, self._swept = None, None
         turns.restart()
         turns.throws = new

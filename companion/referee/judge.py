@@ -69,10 +69,9 @@ class Judge:
 
     def _unplayed(self, throw: Throw, verdict: Verdict, evidence: Evidence) -> bool:
         """A throw that is void, half seen or already lifted is not played without a sign that it was."""
+        before = verdict.best.before
         if throw.void or throw.idle or (throw.dice and not throw.roll):
-            return evidence.cost(self.desk.game.position) <= verdict.best.cost and not evidence.movers(
-                verdict.best.before
-            )
+            return evidence.cost(before) <= verdict.best.cost and not evidence.movers(before)
         return verdict.kind == "unmoved"
 
     def _fault(self, throw: Throw, verdict: Verdict, final: bool, on_board: bool) -> Fate:

@@ -74,7 +74,7 @@ class Referee:
         desk.sighted, desk.diceless = True, sighting.dice is None
         # Everything that waits is timed from a change, so a scene that has long been still needs few second looks.
         self._wake = desk.t + min(max(0.09, (desk.t - self._looked) / 4), 0.5)
-        throw = self._dice.see(sighting)
+        throw = self._dice.see(sighting, self._turns.throws)
         if desk.match.paused:
             self._cube.forget()
             return NOTHING

@@ -1,18 +1,41 @@
-"""Who must have resigned, and for how much, when the checkers are swept up."""
+"""How a game must have ended, when its checkers are swept up."""
 
 import math
 
 from companion.record import events as ev
-from companion.record.game import VALUES, Game
+from companion.record.game import VALUES, Game, play_event
 from companion.record.sheet import facing
 from companion.referee.desk import Desk
-from companion.rules import CHECKERS, OFF, Position, value_range
+from companion.rules import CHECKERS, OFF, Position, game_value, legal_results, value_range
 
 PIPS_A_ROLL = 8.17
 MOVES_A_ROLL = 2.33
 
 
-def resign(desk: Desk) -> None:
+def swept_up(desk: Desk) -> None:
+    """Record how the game must have ended."""
+    game = desk.game
+    last = game.turns[-1] if game.turns and not game.roll else None
+    if play := _winning_play(game):
+        desk.say(play)
+    elif game.offer is not None:
+        desk.say(ev.Passed(1 - game.offer))
+    elif last and last.kind == "take" and last.player is not None and last.number not in desk.by_hand:
+        desk.say(ev.Corrected(last.number, ev.Passed(last.player)))
+        desk.say(ev.Noted("The checkers were swept up straight after the double, so it is taken as passed."))
+    else:
+        _resign(desk)
+
+
+def _winning_play(game: Game) -> ev.Played | None:
+    """Few players trouble to take off their last checkers."""
+    if game.roll is None or game.turn is None:
+        return None
+    won = next(filter(game_value, legal_results(facing(game.position, game.turn), game.roll)), None)
+    return play_event(game.turn, game.roll, game.position, facing(won, game.turn), "inferred") if won else None
+
+
+def _resign(desk: Desk) -> None:
     """Record the likeliest resignation, and ask unless the position settles it."""
     settings = desk.settings
     options = possible(desk.game, settings.money and settings.jacoby and desk.game.cube.owner is None)

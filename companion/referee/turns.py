@@ -27,6 +27,7 @@ class Turns:
         self.judge = Judge(desk, self.scribe, self.gaps)
         self.throws: list[Throw] = []  # not yet played; any after the first were thrown early
         self._alone: dict[int, Evidence] = {}  # for each player, the last look in which the other had not moved
+        self._tried: Evidence | None = None  # the last look in which a finished play was sought
         self._half_seen: Throw | None = None  # the last throw, if its play was recorded with a hand in the way
 
     def restart(self) -> None:
@@ -35,7 +36,7 @@ class Turns:
         kept = [throw for throw in self.throws[:1] if game and game.roll and throw.roll == game.roll]
         if game and game.roll and not kept:
             kept = [Throw(self.desk.t, given=game.roll, met=True, announced=True, unwatched=self.desk.unwatched)]
-        self.throws, self._alone, self._half_seen = kept, {}, None
+        self.throws, self._alone, self._half_seen, self._tried = kept, {}, None, None
         self.gaps.dropped = self.scribe.last_throw = None
 
     def follow(self) -> None:
@@ -145,8 +146,11 @@ class Turns:
         alone = self._alone.get(player) if not throw.dice and 1 - player in moved else None
         if alone and weigh(alone, player, position, throw.costs()).kind == "legal":
             return self._rule(throw, player, alone, final=True, on_board=False)
-        verdict = plainly_legal(desk.evidence(), player, position, throw.costs()) if moved else None
-        if verdict and verdict.sure and desk.board.in_view:
+        if not moved or not desk.board.in_view or desk.evidence() is self._tried:
+            return False
+        self._tried = desk.evidence()
+        verdict = plainly_legal(self._tried, player, position, throw.costs())
+        if verdict and verdict.sure:
             throw.complete = verdict.best.event() if verdict.best.roll == throw.roll else throw.complete
             if game_value(facing(verdict.best.after, player)):
                 self.scribe.play(verdict, throw)

@@ -496,3 +496,14 @@ def test_a_false_die_on_the_bar_is_not_taken_for_a_pushed_one():
     table.move(0, "24/13")
     table.show(dice=table.scene.dice[2:])
     assert table.plays[2:] == ["0 65: 24/13"]
+
+
+def test_the_last_dice_of_a_game_are_picked_up_one_at_a_time_for_the_opening():
+    table = Table(position({1: 2}, {1: 2}))
+    table.throw(6, 5)
+    table.move(0, "1/off(2)")
+    table.position = START
+    table.show()
+    table.show(dice=(DieAt(3, 0.2, 0.5), table.scene.dice[1]))
+    table.show(dice=(DieAt(3, 0.2, 0.5), DieAt(1, 0.9, 0.5)))
+    assert (table.referee.view().roll, alarms(table.referee)) == ((3, 1), [])
