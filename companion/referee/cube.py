@@ -107,6 +107,9 @@ class CubeWatch:
             desk.say(ev.Doubled(allowed[-1]))
             if taken:
                 desk.say(ev.Took(1 - allowed[-1]))
+        elif taken and side is not None and turned > 0.5 and not refusal(desk.settings, desk.game, 1 - side):
+            desk.say(ev.Noted(f"The cube was turned out of sight, and {desk.name(side)} has it."))
+            desk.say(ev.BoardTaken(desk.game.position, desk.game.turn, desk.game.cube.taken(side)))
         elif players and offered:
             why = refusal(desk.settings, desk.game, players[-1])
             player = None if desk.game.opening else players[-1]

@@ -202,7 +202,7 @@ class Turns:
 
     def _same_dice(self, throw: Throw, following: Throw, player: int) -> bool:
         """Whether the dice of an unfinished turn were only out of sight, and have come back."""
-        if following.given or throw.void or following.roll != throw.roll:
+        if following.given or throw.void or throw.called or following.roll != throw.roll:
             return False
         if not throw.dice:  # the roll was taken over from the record
             return throw.unwatched or self.desk.t - throw.landed < 1

@@ -121,7 +121,7 @@ def left_on_blot(seen: Candidate, legal: Candidate) -> Position | None:
     mover = list(now.mover)
     mover[OFF] -= 1
     mover[points[0]] += 1
-    return facing(Position(tuple(mover), now.other), seen.player)
+    return facing(Position(due.mover, now.other), seen.player) if tuple(mover) == due.mover else None
 
 
 def _in_disorder(seen: Candidate, nearest: Candidate) -> bool:

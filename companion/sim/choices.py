@@ -24,7 +24,7 @@ def wrong_play(position: Position, roll: Roll, random: Random) -> Play | None:
     slips = [_miscount] * 4 + [_die_unplayed] * 2 + [_any_checker] * 2 + [_backward]
     for _ in range(30):
         after = random.choice(slips)(position, roll, random)
-        if after and after != position and not is_legal(position, roll, after) and not game_value(after):
+        if after and after.mover != position.mover and not is_legal(position, roll, after) and not game_value(after):
             return Play(tuple(Move(source, target) for own, source, target in shifts(position, after) if own), after)
     return None
 

@@ -507,3 +507,12 @@ def test_the_last_dice_of_a_game_are_picked_up_one_at_a_time_for_the_opening():
     table.show(dice=(DieAt(3, 0.2, 0.5), table.scene.dice[1]))
     table.show(dice=(DieAt(3, 0.2, 0.5), DieAt(1, 0.9, 0.5)))
     assert (table.referee.view().roll, alarms(table.referee)) == ((3, 1), [])
+
+
+def test_a_cube_that_was_turned_under_a_cover_is_taken_as_it_lies():
+    table = opened()
+    table.show(3, light=0.0)
+    table.cube(2, y=0.1)
+    table.turn(0, 65, "24/18 13/8")
+    table.show(light=1.0)
+    assert (table.game.cube, table.game.turn) == ((2, 1), 1)
