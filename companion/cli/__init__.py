@@ -1,1 +1,1 @@
-"""Turn arguments into calls, and results into words."""
+"""The commands and the terminal display."""

@@ -1,1 +1,1 @@
-"""Sightings and commands in, events out."""
+"""Decides what happened in the game from what was seen and what it was told."""

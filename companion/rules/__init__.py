@@ -1,4 +1,4 @@
-"""Backgammon, as immutable values and pure functions."""
+"""The rules of backgammon. Nothing here changes once made, or touches the outside world."""
 
 from companion.rules.diagnosis import Diagnosis, Fault, Shift, diagnose, shifts
 from companion.rules.ids import from_position_id, position_id

@@ -1,1 +1,1 @@
-"""Guide a person through calibrating and checking a rig."""
+"""The dialogues that calibrate and check a rig."""

@@ -1,1 +1,1 @@
-"""One table: its eyes, its referee, its journal and its panel, stepped together."""
+"""One table: its devices, its referee and its journal, stepped together."""
