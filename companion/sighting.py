@@ -19,7 +19,6 @@ Flags = NDArray[np.bool_]
 PLACES = 24
 CHECKERS = 15
 COUNTS = np.arange(-CHECKERS, CHECKERS + 1)
-COLOURS: tuple[Colour, Colour] = ("dark", "light")
 LIES: tuple[Lie, ...] = ("valid", "tilted", "on_checker", "off_board")
 CUBE_FACES = (2, 4, 8, 16, 32, 64)
 GRID = (10, 13)  # rows and columns of `Sighting.obscured`: about a checker each

@@ -36,9 +36,13 @@ def judge_die(block: Block, geometry: Geometry, obstacles: Array, tray: bool = F
 
 
 def judge_cube(blocks: list[Block], geometry: Geometry) -> SeenCube | None:
-    cubes = [block for block in blocks if not block.is_die and block.presence > 0.5]
+    def offered(block: Block) -> bool:
+        return _beyond(geometry, block.foot, False) < -0.15
+
+    # A cube on the surface is a double, so more is asked of it.
+    cubes = [block for block in blocks if block.presence * block.look.cube > (0.8 if offered(block) else 0.4)]
     if not cubes:
         return None
     cube = max(cubes, key=lambda block: block.presence * block.peak)
     x, y = (cube.foot / geometry.extent).tolist()
-    return SeenCube(x, y, cube.look.faces(cube=True), _beyond(geometry, cube.foot, False) < -0.15)
+    return SeenCube(x, y, cube.look.faces(cube=True), offered(cube))

@@ -130,7 +130,8 @@ class Watcher(Lookout):
         x, y = (squaring.pixels(geometry.landmarks.reshape(-1, 2)) // STRIDE).astype(int).T
         in_view = ~grown(covered(maps), 4)[y, x]
         if not self._agreement:
-            return bool(strengths.mean() < finding.FOUND + 0.1)  # else a real fit can now be had
+            # Corners taken on trust: once points show, try again for a real fit.
+            return self._reading is None or bool(strengths.mean() < finding.FOUND + 0.1)
         if in_view.sum() < 16:
             return bool(in_view.sum() > 4)
         seen = strengths > 0.3

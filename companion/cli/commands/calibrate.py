@@ -7,7 +7,7 @@ import typer
 
 from companion.errors import BadInput
 
-PHOTOS = (".jpg", ".jpeg", ".png", ".webp")
+PHOTOS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
 
 
 def register(app: typer.Typer) -> None:

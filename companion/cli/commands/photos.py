@@ -1,6 +1,7 @@
 """`companion read` and `companion dice`: what a single photo shows."""
 
 import json
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -130,8 +131,14 @@ def dice(
         raise BadInput(f"--die-size must be from 10 to 5000 pixels, not {die_size:g}")
     if save and not save.is_dir():
         raise BadInput(f"--save needs a folder, and {save} is none")
+    unread = False
     for image in images:
-        picture = load_picture(image)
+        try:
+            picture = load_picture(image)
+        except BadInput as error:
+            print(f"companion: {error}", file=sys.stderr)
+            unread = True
+            continue
         blocks = sorted(loose_dice(picture, die_size), key=lambda block: block.pixel[0])
         found = [{"value": legible(block.look.faces()), "centre": block.pixel.round(1).tolist()} for block in blocks]
         values = [str(die["value"] or "?") for die in found]
@@ -142,3 +149,4 @@ def dice(
         print(
             json.dumps({"file": str(image), "dice": found}) if as_json else f"{image}: {' '.join(values) or 'no dice'}"
         )
+    raise typer.Exit(2 * unread)
