@@ -16,11 +16,12 @@ from companion.devices import clock, voice
 from companion.devices.camera import Frame
 from companion.devices.cameras import open_camera
 from companion.devices.panel import LIGHTS, Press, open_panel
-from companion.devices.rig import Rig
+from companion.devices.rig import CameraSettings, Rig
 from companion.devices.sensor_link import open_link
 from companion.errors import BadInput
 from companion.record.folders import data_folder, profile_path
 from companion.record.gnubg import find_gnubg
+from companion.record.journal import Journal
 from companion.sensors.decoder import Decoder, load_sensor_profile
 from companion.setup.sensor_guide import readings
 
@@ -103,6 +104,11 @@ def _storage() -> Findings:
         yield "fault", f"Only {free} MB are free in {folder}: export and delete old matches."
     else:
         yield "ok", f"{free / 1000:.1f} GB free in {folder}."
+    with Journal(folder) as journal:  # a table with no screen cannot say that this is why it will not start
+        journal.check()
+        if listing := journal.open_match():
+            journal.match(listing.id)
+    yield "ok", "The journal is sound."
 
 
 def _camera(rig: Rig) -> Findings:
@@ -133,10 +139,12 @@ def _view(rig: Rig, frames: list[Frame]) -> Findings:
         profile = Profile.load(path) if path.exists() else None
     except ProfileError as error:
         raise BadInput(f"{error}: run `companion calibrate`") from None
-    if profile and profile.tray != over_tray:
-        profile = None
-    if over_tray and not profile:
+    if over_tray and not (profile and profile.tray):
         raise BadInput("the dice tray is not calibrated: run `companion calibrate --tray --corners=...`")
+    if profile and profile.tray and not over_tray:
+        raise BadInput(f"the profile {rig.camera.profile!r} is of a dice tray, not a board: run `companion calibrate`")
+    if not profile and rig.camera.profile != CameraSettings().profile:
+        raise BadInput(f"there is no profile {rig.camera.profile!r}: run `companion calibrate`")
     watcher = TrayWatcher(profile=profile) if over_tray else Watcher(profile)
     for frame in frames:
         watcher.see(frame.picture, frame.t)

@@ -2,9 +2,12 @@ import json
 from functools import partial
 from itertools import count
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from calibration.geometry import Geometry
+from calibration.profile import Profile
 from calibration.sensors import START
 from companion.cli.main import app
 from companion.devices import clock
@@ -13,6 +16,7 @@ from companion.devices.panel import open_panel
 from companion.devices.rig import Rig, SensorSettings, rig_path, sensor_profile_path
 from companion.devices.sensor_lines import LineReader
 from companion.devices.sensor_link import FakeLink
+from companion.record.folders import profile_path
 from companion.setup import doctor
 from companion.sighting import Layout
 from companion.sim.camera import SimCamera
@@ -69,6 +73,21 @@ def test_a_folder_that_cannot_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "file"))
     assert findings("storage")[0].startswith("fault: Cannot write")
+
+
+def test_a_journal_that_would_keep_the_table_from_starting(tmp_path):
+    assert findings("storage")[-1] == "ok: The journal is sound."
+    (tmp_path / "journal.sqlite").write_bytes(b"not a database" * 100)
+    assert findings("storage")[-1].startswith("fault: The journal")
+
+
+@pytest.mark.parametrize(("name", "why"), [("club", "no profile 'club'"), ("default", "of a dice tray")])
+def test_a_profile_that_would_keep_the_table_from_starting(monkeypatch, name, why):
+    tray = Geometry.through(((0, 0), (300, 0), (300, 200), (0, 200)), (320, 240))
+    Profile("default", tray, tray=True).save(profile_path("default"))
+    camera = FakeCamera(Frame(np.zeros((240, 320, 3), np.uint8), t) for t in count(0, 0.1))
+    monkeypatch.setattr(doctor, "open_camera", lambda settings: camera)
+    assert why in findings("camera", camera={"profile": name})[-1]
 
 
 def test_crossed_and_dead_buttons_are_told_apart(monkeypatch):
