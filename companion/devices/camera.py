@@ -28,10 +28,6 @@ class Camera(Device, Protocol):
     def read(self, timeout: float = 0.1) -> Frame | None:
         """The newest frame not yet read (of a file, the next one), or None if there is none within the timeout."""
 
-    def relock(self) -> None:
-        """Let exposure and focus settle again, and lock them again."""
-        return
-
 
 class FakeCamera(Camera):
     """Shows the given frames and ends. A None among them is a moment with the camera lost."""

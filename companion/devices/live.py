@@ -73,7 +73,7 @@ class LiveCamera(Camera):
         self.name, self.live, self.finished = name, True, False
         self._connect, self._settings = connect, settings
         self._newest: Newest[Frame] = Newest()
-        self._closed, self._relock = threading.Event(), threading.Event()
+        self._closed = threading.Event()
         self._lost: str | None = None
         feed = None
         try:
@@ -95,9 +95,6 @@ class LiveCamera(Camera):
 
     def read(self, timeout: float = 0.1) -> Frame | None:
         return self._newest.take(timeout)
-
-    def relock(self) -> None:
-        self._relock.set()
 
     def close(self) -> None:
         self._closed.set()
@@ -123,6 +120,3 @@ class LiveCamera(Camera):
             self._publish(picture)
             if self._settings.lock:
                 exposure.see(picture)
-                if self._relock.is_set():
-                    self._relock.clear()
-                    exposure.start_again()

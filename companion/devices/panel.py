@@ -31,12 +31,7 @@ GOOD_SECONDS, BLINK_SECONDS, BOUNCE_SECONDS = 1.0, 0.25, 0.03
 
 
 class Panel(Device, Protocol):
-    @property
-    def silent(self) -> bool:
-        """No light and no sound. The buttons still work."""
-
-    @silent.setter
-    def silent(self, silent: bool) -> None: ...
+    silent: bool  # no light and no sound; the buttons still work
 
     def show(self, signal: Signal | None) -> None:
         """Green goes out by itself; the others last until the next call. A void throw blinks red."""
@@ -44,19 +39,11 @@ class Panel(Device, Protocol):
 
 class NoPanel(Panel):
     def __init__(self, why: str | None = None) -> None:
-        self._why, self._silent = why, False
+        self._why, self.silent = why, False
 
     @property
     def problem(self) -> str | None:
         return self._why
-
-    @property
-    def silent(self) -> bool:
-        return self._silent
-
-    @silent.setter
-    def silent(self, silent: bool) -> None:
-        self._silent = silent
 
     def show(self, signal: Signal | None) -> None:
         pass

@@ -14,11 +14,7 @@ LONGEST_TEXT, LONGEST_SECONDS = 400, 40
 
 
 class Voice(Device, Protocol):
-    @property
-    def silent(self) -> bool: ...
-
-    @silent.setter
-    def silent(self, silent: bool) -> None: ...
+    silent: bool
 
     def say(self, text: str, urgent: bool = False) -> None:
         """Returns at once. Speech that still waits is stale and gives way to this; urgent speech cuts in."""
@@ -26,19 +22,11 @@ class Voice(Device, Protocol):
 
 class NoVoice(Voice):
     def __init__(self, why: str | None = None) -> None:
-        self._why, self._silent = why, False
+        self._why, self.silent = why, False
 
     @property
     def problem(self) -> str | None:
         return self._why
-
-    @property
-    def silent(self) -> bool:
-        return self._silent
-
-    @silent.setter
-    def silent(self, silent: bool) -> None:
-        self._silent = silent
 
     def say(self, text: str, urgent: bool = False) -> None:
         pass

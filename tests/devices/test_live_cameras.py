@@ -1,5 +1,6 @@
 import threading
 import time
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
@@ -42,14 +43,21 @@ def test_a_cropping_mode_is_passed_over_and_the_shape_of_the_sensor_kept():
 
 
 def test_the_pi_camera_is_locked_where_it_settled_save_for_what_was_set(picam):
-    with open_camera("pi", CameraSettings(lens_position=1.1)) as camera:
+    with open_camera("pi", CameraSettings(lens_position=1.1)):
         eventually(lambda: len(picam.calls) == 2)
-        camera.relock()
-        eventually(lambda: len(picam.calls) >= 3)
-    settling, locked, again = picam.calls[:3]
-    assert settling["shutter"] is None and again["shutter"] is None
+    settling, locked = picam.calls[:2]
+    assert settling["shutter"] is None
     assert (locked["shutter"], locked["gain"], locked["awbgains"]) == (19994, 2.1, "1.900000,1.600000")
     assert locked["lens_position"] == 1.1
+
+
+def test_the_pi_camera_goes_back_to_automatic_when_unlocked(picam):
+    with closing(rpicam.PiFeed(0, CameraSettings())) as feed:
+        for step in (feed.lock, feed.unlock):
+            feed.grab()
+            step()
+        feed.grab()
+    assert picam.calls[-1]["shutter"] is None and len(picam.calls) == 3
 
 
 def test_a_slow_reader_gets_the_newest_frame(picam):
