@@ -1,6 +1,7 @@
 """The `companion` command."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -22,8 +23,13 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell is no reason to stop
     try:
         app(prog_name="companion")
-    except BadInput as error:
-        print(f"companion: {error}", file=sys.stderr)
+    except (BadInput, OSError) as error:  # even asking whether a file exists can fail
+        cause = (
+            f"cannot use {error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        )
+        print(f"companion: {cause}", file=sys.stderr)
         sys.exit(2)

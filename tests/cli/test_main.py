@@ -1,0 +1,33 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from companion.record.files import write_match
+from companion.record.settings import Settings
+from companion.record.sheets import to_sheet
+from tests.table.matches import some_turns
+
+
+@pytest.fixture
+def companion(tmp_path):
+    write_match(to_sheet(some_turns(2, Settings(("Zoë", "李"))).match), tmp_path / "a.mat")
+
+    def run(*arguments, **environment):
+        command = [sys.executable, "-m", "companion", *arguments]
+        return subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True)
+
+    return run
+
+
+def test_a_name_that_the_terminal_cannot_spell(companion):
+    done = companion("check", "a.mat", PYTHONIOENCODING="cp1252")
+    assert done.returncode == 0
+    assert "Zoë 0, ? 0" in done.stdout.decode("cp1252")
+
+
+def test_a_file_that_the_system_will_not_even_look_for(companion):
+    done = companion("convert", "a.mat", "x" * 300 + ".sgf")
+    assert done.returncode == 2
+    assert done.stderr.startswith(b"companion: cannot ") and len(done.stderr.splitlines()) == 1
