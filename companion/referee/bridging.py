@@ -1,15 +1,20 @@
 """Innocent explanations of a board that does not follow from the record: missed turns, or an earlier play misread."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
+from companion.errors import BadInput
 from companion.record.events import IllegalStood, Played
 from companion.record.game import Game, carried_over
+from companion.record.match import Match
 from companion.record.sheet import facing
 from companion.referee.evidence import SURE, Evidence
 from companion.referee.throws import RollCosts
 from companion.referee.weighing import SURE_DICE, Candidate, Verdict, weigh
-from companion.rules import Position, game_value, legal_results
+from companion.rules import CHECKERS, OFF, Position, game_value, legal_results
 
 BEAM = 5  # first plays that are followed up
 LATE_CHANGE = 5.0  # the price of supposing that a play was changed after the opponent had thrown
@@ -70,6 +75,20 @@ def best_revision(
             if verdict.kind in ("legal", "unmoved") and verdict.cost + revision.price < least:
                 best, least = revision, verdict.cost + revision.price
     return best
+
+
+def other_boards(match: Match) -> Iterator[Position]:
+    """How the board would lie now if a question of this game, still unanswered, had another answer."""
+    game = match.games[-1]
+    plays = {turn.number: turn for turn in game.turns if turn.kind == "play"}
+    for _, question in match.questions:
+        for option in question.options[1:] if question.about in plays else ():
+            if isinstance(option.event, Played) and option.event.position != plays[question.about].after:
+                counts = np.array(game.position) + np.array(option.event.position) - plays[question.about].after
+                with suppress(BadInput):
+                    board = Position(*map(tuple, counts.tolist())).checked()
+                    if board.mover[OFF] < CHECKERS > board.other[OFF]:
+                        yield board
 
 
 def _position_after(game: Game, revision: Revision) -> Position | None:

@@ -4,7 +4,7 @@ from companion.record import events as ev
 from companion.referee.desk import Desk
 from companion.referee.dice import Dice
 from companion.referee.scribe import Scribe
-from companion.referee.throws import SURELY_A_DIE, Throw
+from companion.referee.throws import Throw
 
 ALONE = 0.3  # further seconds with one die in a clear view before the other counts as out of sight
 TOO_LATE = 3.0  # after this a throw is being played, and is not called void
@@ -87,4 +87,4 @@ class Calls:
         die, desk = throw.dice[0], self.desk
         alone = self.dice.down == [throw] and not self.dice.landing and self.dice.misses == 0
         in_view = desk.board.clear and min(desk.still, desk.t - throw.landed) >= ALONE
-        return alone and in_view and die.present and die.first.presence > SURELY_A_DIE and not throw.unwatched
+        return alone and in_view and die.present and throw.real and not throw.unwatched

@@ -129,10 +129,10 @@ class Desk:
         if self.alert and self.alert.kind in kinds:
             self.alert = None
 
-    def know(self, position: Position, surely: bool) -> None:
+    def know(self, position: Position, surely: bool, doubted: bool = False) -> None:
         """The board shows this position. Vision learns from it only if it was seen whole and surely."""
         layout = self.seating.layout(position)
-        self.board.anchor(layout)
+        self.board.anchor(layout, doubted)
         self.outcome = replace(self.outcome, confirmed=layout if surely and self.board.clear else None)
 
     def unlearn(self) -> None:

@@ -149,11 +149,15 @@ class Board:
         """Differs whenever the best count of some place does."""
         return bytes(self._costs.argmin(axis=1).tobytes())
 
-    def anchor(self, layout: Layout) -> None:
-        """The board holds this layout now. A place that goes on looking as it does goes on holding the same."""
-        seen = ~self._hidden
+    def anchor(self, layout: Layout, doubted: bool = False) -> None:
+        """The board holds this layout now. A place that goes on looking as it does goes on holding the same.
+
+        If the layout is `doubted`, a place that surely shows something else is not overruled.
+        """
+        held = np.array([*layout.places, *layout.bar]) + CHECKERS
+        seen = ~self._hidden & ~(doubted & (self._costs[np.arange(PLACES + 2), held] > SURE))
         self._then[seen] = self._costs[seen]
-        self._held[seen] = np.array([*layout.places, *layout.bar])[seen] + CHECKERS
+        self._held[seen] = held[seen]
         self._evidence.clear()
 
     def forget(self, layout: Layout) -> None:

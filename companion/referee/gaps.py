@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.record import events as ev
 from companion.record.sheet import facing
-from companion.referee.bridging import Revision, best_revision, late_changes, two_turns
+from companion.referee.bridging import Revision, best_revision, late_changes, other_boards, two_turns
 from companion.referee.desk import Desk
 from companion.referee.evidence import SURE, Evidence
 from companion.referee.scribe import Scribe
@@ -58,7 +58,13 @@ class Gaps:
         """Before a throw, fill in any turns that were missed. Returns the board as seen if it still differs."""
         desk, evidence = self.desk, self.desk.evidence(stale=True)
         position = desk.game.position
-        if self.amend() or (cost := evidence.cost(position)) < CALL or self._under_way(evidence, throw):
+        if self.amend() or (cost := evidence.cost(position)) < SURE or self._under_way(evidence, throw):
+            return None
+        doubted = min(other_boards(desk.match), key=evidence.cost, default=position)
+        if evidence.cost(doubted) < cost - SURE:  # the game is going on from what was asked about
+            self.scribe.take_board(doubted, desk.game.turn)
+            position, cost = doubted, evidence.cost(doubted)
+        if cost < CALL:
             return None
         stories = [self.one(evidence, player, position, None) for player in desk.on_turn()]
         stories += [self.two(evidence, player, None, None) for player in desk.on_turn()]
@@ -76,10 +82,11 @@ class Gaps:
 
     def explain(self, evidence: Evidence, throw: Throw, plain: Verdict) -> bool:
         """After a throw that no play fits, look for an innocent explanation, and record it."""
-        if plain.cost < CALL:
+        if plain.cost < SURE:
             return False
         player = plain.best.player
         stories = [self.skipped(evidence, throw), self.two(evidence, player, throw, throw)]
+        stories += [self.one(evidence, player, board, throw) for board in other_boards(self.desk.match)]
         if throw.unwatched or throw.found or self.desk.game.turn is None:
             stories.append(self.two(evidence, player, throw, None))
             stories += [self.two(evidence, first, None, throw) for first in self.desk.on_turn()]

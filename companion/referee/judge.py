@@ -70,7 +70,8 @@ class Judge:
     def _unplayed(self, throw: Throw, verdict: Verdict, evidence: Evidence) -> bool:
         """A throw that is void, half seen or already lifted is not played without a sign that it was."""
         before = verdict.best.before
-        if throw.void or throw.idle or (throw.dice and not throw.roll):
+        half_seen = throw.dice and not throw.roll and not (throw.real and verdict.best.after == before)
+        if throw.void or throw.idle or half_seen:
             return evidence.cost(before) <= verdict.best.cost and not evidence.movers(before)
         return verdict.kind == "unmoved"
 

@@ -15,7 +15,6 @@ from companion.rules import START, Position, diagnose, notation
 
 MOST_OPTIONS = 6
 REVISION = 2.0  # the least price of changing an earlier play
-REVISION_TO_ILLEGAL = 8.0
 
 
 class Scribe:
@@ -35,10 +34,9 @@ class Scribe:
             self._ask(number, best.event(mark), doubts[-MOST_OPTIONS + 1 :] if verdict.seen else doubts)
         for rival in [c for c in verdict.legal if c.after != best.after][:2]:
             self.revisions.append(Revision(number, rival.event("inferred"), REVISION + (rival.cost - best.cost) / 2))
-        if verdict.seen and verdict.seen.after != best.after:
-            self.revisions.append(Revision(number, verdict.seen.event("inferred"), REVISION_TO_ILLEGAL))
         if on_board:
-            self.desk.know(best.after, surely=verdict.sure and read and verdict.cost < 2 * SURE)
+            surely = verdict.sure and read and verdict.cost < 2 * SURE
+            self.desk.know(best.after, surely, doubted=verdict.seen is not None)
 
     def write(self, play: ev.Played, throw: Throw | None) -> int:
         desk, self.last_throw = self.desk, throw

@@ -93,6 +93,11 @@ class Throw:
         first, second = (int(die.faces.argmax()) + 1 for die in self.dice)
         return max(first, second), min(first, second)
 
+    @property
+    def real(self) -> bool:
+        """One die alone may be a trick of the light."""
+        return len(self.dice) != 1 or self.dice[0].first.presence > SURELY_A_DIE
+
     def costs(self) -> RollCosts:
         """For each roll, how much less likely it is than the best reading."""
         if self.given:
@@ -113,10 +118,9 @@ class Throw:
             reasons: dict[Void, float] = {"tilted": tilted, "off_board": off_board}
             if settings.on_checker == "void":
                 reasons["on_checker"] = on_checker
-            if sum(reasons.values()) > SURELY_VOID and die.first.presence > (0.5 if self.roll else SURELY_A_DIE):
+            if sum(reasons.values()) > SURELY_VOID and die.first.presence > 0.5 and self.real:
                 return max(reasons, key=lambda reason: reasons[reason]), die
-        lone = len(self.dice) == 1 and self.dice[0].first.presence > SURELY_A_DIE
-        return ("off_board", self.dice[0]) if lone and self.strayed else None
+        return ("off_board", self.dice[0]) if self.strayed and self.real and not self.roll else None
 
     @property
     def halves(self) -> set[bool]:

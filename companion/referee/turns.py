@@ -73,7 +73,11 @@ class Turns:
             self.calls.announce(throw, player)
         if len(moved) < 2:  # a lone die that came and went is no throw
             self.throws[1:] = [each for each in self.throws[1:] if each.roll or not each.ended]
-        following = next((each for each in self.throws[1:] if each.roll or each.ended or each.strayed), None)
+        rethrown = throw.ended and not moved  # then one die is enough
+        thrown = (
+            each for each in self.throws[1:] if each.roll or each.ended or each.strayed or (rethrown and each.real)
+        )
+        following = next(thrown, None)
         if following:
             return self._overtaken(throw, following, player, moved)
         if throw.ended:
@@ -150,11 +154,11 @@ class Turns:
             return False
         self._tried = desk.evidence()
         verdict = plainly_legal(self._tried, player, position, throw.costs())
-        if verdict and verdict.sure:
-            throw.complete = verdict.best.event() if verdict.best.roll == throw.roll else throw.complete
-            if game_value(facing(verdict.best.after, player)):
-                self.scribe.play(verdict, throw)
-                return self._done(throw)
+        if verdict and game_value(facing(verdict.best.after, player)):
+            self.scribe.play(verdict, throw)
+            return self._done(throw)
+        if verdict and verdict.sure and verdict.best.roll == throw.roll:
+            throw.complete = verdict.best.event()
         return False
 
     def _overtaken(self, throw: Throw, following: Throw, player: int | None, moved: list[int]) -> bool:

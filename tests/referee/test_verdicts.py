@@ -516,3 +516,24 @@ def test_a_cube_that_was_turned_under_a_cover_is_taken_as_it_lies():
     table.turn(0, 65, "24/18 13/8")
     table.show(light=1.0)
     assert (table.game.cube, table.game.turn) == ((2, 1), 1)
+
+
+def test_a_doubted_fault_that_is_played_on_from_is_taken_as_it_lies_with_no_call():
+    table = Table(position({6: 3, 5: 4}, {6: 10}))
+    table.distort = lambda sighting: replace(sighting, places=sighting.places.clip(5e-4))
+    table.turn(0, 65, "6/off")
+    table.turn(1, 65, "6/off 6/1")
+    assert (alarms(table.referee), table.game.position) == (["question"], table.position)
+    assert [(turn.kind, turn.illegal) for turn in table.game.turns[1:3]] == [("play", False), ("board", False)]
+
+
+def test_a_void_throw_is_not_played_when_one_die_of_the_next_is_seen():
+    table = opened()
+    table.throw(6, 5, lie="tilted")
+    table.lift()
+    table.hand(0.95)
+    table.show(dice=(DieAt(3, 0.6, 0.5), DieAt(2, 0.95, 0.55)))
+    table.move(0, "13/10")
+    table.move(0, "13/11")
+    table.show(dice=(), hands=())
+    assert (table.plays[2:], alarms(table.referee)) == (["0 32: 13/11 13/10"], ["throw_rejected"])
