@@ -13,8 +13,6 @@ from companion.record.settings import Settings
 from companion.record.sheet import Ending
 from companion.rules import START, Cube, Move, Position, Roll, Score, shifts
 
-EVENTS_VERSION = 1
-
 Mark = Literal["inferred", "made_up", "entered"]
 Void = Literal["tilted", "on_checker", "off_board", "wrong_half", "voided"]
 

@@ -4,7 +4,7 @@ from companion.record import events as ev
 from companion.referee.desk import Desk
 from companion.referee.dice import Dice
 from companion.referee.scribe import Scribe
-from companion.referee.throws import Throw
+from companion.referee.throws import SURELY_A_DIE, Throw
 
 ALONE = 0.3  # further seconds with one die in a clear view before the other counts as out of sight
 TOO_LATE = 3.0  # after this a throw is being played, and is not called void
@@ -61,13 +61,14 @@ class Calls:
         if deciding and lone:
             return False
         reason, die = throw.fault(desk.settings) or (None, throw.dice[0])
+        faint = any(each.first.presence <= SURELY_A_DIE for each in throw.dice)
         right = die.first.x > 0.5
         if player is None:
             by_seat = desk.game.seating.at("bottom" if right else "top")
             player = by_seat if desk.game.opening else self._last_half.get(right, by_seat)
         elif reason is None and not (deciding or throw.announced) and self._wrong_half(throw, player):
             reason = "wrong_half"
-        if reason is None and deciding and self._by_halves and len(throw.halves) == 1:
+        if reason is None and deciding and self._by_halves and len(throw.halves) == 1 and not faint:
             reason = "wrong_half"
         if reason is None and lone and self._out_of_sight(throw):
             reason = "off_board"
@@ -80,7 +81,8 @@ class Calls:
         return self.desk.settings.landing == "right_half" and not self.tray
 
     def _wrong_half(self, throw: Throw, player: int) -> bool:
-        return self._by_halves and throw.halves != {self.desk.game.seating.seat(player) == "bottom"}
+        left_hand = self.desk.game.seating.seat(player) == "top"
+        return self._by_halves and left_hand in throw.halves
 
     def _out_of_sight(self, throw: Throw) -> bool:
         """One die in a clear view. That is no proof at a table where dice have gone unseen before."""

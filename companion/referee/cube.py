@@ -40,6 +40,7 @@ class CubeWatch:
         self._rested = 0.5  # how far down the board it lay before it was last moved
         self._fresh = False  # it has been moved or turned, and nothing has been made of that yet
         self._warned = False
+        self._vague: int | None = None  # the number of a double whose cube was not surely read
 
     def see(self, sighting: Sighting) -> None:
         cube, old = sighting.cube, self._cube
@@ -84,16 +85,17 @@ class CubeWatch:
     def _double(self, cube: SeenCube) -> None:
         desk = self.desk
         value, side = desk.game.cube.value, self._side(cube)
-        turned = _shows(cube, 2 * value)
         # A quick double may never be seen on the surface, only turned and on the taker's side.
         crossed = side not in (None, desk.game.cube.owner) and abs(cube.y - self._rested) > MIDDLE
         taken = crossed and not cube.on_surface and _shows(cube, value) < UNLIKELY
-        offered = cube.on_surface and (turned > UNLIKELY or _shows(cube, value) < SURELY < max(cube.faces))
-        if not (taken or offered):
+        offered = cube.on_surface and _shows(cube, value) < SURELY < max(cube.faces)
+        # A face that is hard to read may be no cube at all: it ends no turn, and must be borne out by what follows.
+        vague = cube.on_surface and not offered and cube.value == 2 * value and not self.turns.throws
+        if not (taken or offered or vague):
             self._fresh = False
             return
         if not self.turns.close():
-            if not taken and desk.t - self._since > TOO_LATE and desk.settled:
+            if offered and desk.t - self._since > TOO_LATE and desk.settled:
                 self._warn("A double must come before the throw, and after the opponent's turn.", None)
             return
         self._fresh = False
@@ -104,10 +106,11 @@ class CubeWatch:
         if allowed:
             self.turns.scribe.give_turn(allowed[-1])
             desk.clear("double", "void_throw")
-            desk.say(ev.Doubled(allowed[-1]))
+            number = desk.say(ev.Doubled(allowed[-1]))
+            self._vague = number if vague else None
             if taken:
                 desk.say(ev.Took(1 - allowed[-1]))
-        elif taken and side is not None and turned > 0.5 and not refusal(desk.settings, desk.game, 1 - side):
+        elif taken and side is not None and cube.value == 2 * value and not refusal(desk.settings, desk.game, 1 - side):
             desk.say(ev.Noted(f"The cube was turned out of sight, and {desk.name(side)} has it."))
             desk.say(ev.BoardTaken(desk.game.position, desk.game.turn, desk.game.cube.taken(side)))
         elif players and offered:
@@ -118,13 +121,14 @@ class CubeWatch:
     def _reply(self, cube: SeenCube, taker: int) -> None:
         desk = self.desk
         offered = 2 * desk.game.cube.value
+        vague = self._vague == desk.game.turns[-1].number
         at_one = offered != 64 and _shows(cube, 1) > 0.5
         self._fresh = False
         if may_beaver(desk.settings) and _shows(cube, 2 * offered) > SURELY and not at_one:
             desk.say(ev.Beavered(taker))
         elif not cube.on_surface and self._side(cube) == taker and not at_one:
             desk.say(ev.Took(taker))
-        elif not cube.on_surface and self._side(cube) is None and _shows(cube, offered) < UNLIKELY:
+        elif not cube.on_surface and self._side(cube) is None and _shows(cube, offered) < UNLIKELY and not vague:
             desk.say(ev.Passed(taker))
 
     def _late_beaver(self, cube: SeenCube) -> bool:
@@ -139,11 +143,11 @@ class CubeWatch:
         return beavered
 
     def _played_on(self, taker: int) -> None:
-        """Dice are thrown with a double unanswered: it was taken, unless the cube is back as it was."""
+        """Dice are thrown with a double unanswered: it was taken, unless it was no double after all."""
         desk, cube = self.desk, self._cube
         double = next(turn for turn in reversed(desk.game.turns) if turn.kind == "double")
         unturned = cube and not cube.on_surface and _shows(cube, desk.game.cube.value) > SURELY
-        if unturned and double.number not in desk.by_hand:
+        if (unturned or double.number == self._vague) and double.number not in desk.by_hand:
             desk.say(ev.Undone((double.number,)))
         else:
             desk.say(ev.Took(taker))

@@ -22,7 +22,7 @@ ALIKE = 1.0  # two readings of a place look the same if their costs differ by le
 KNOWN_ERROR = 2.0  # the cost of a count that this place has been wrongly read as, while it looks the same
 RETURNING = 5.0  # seconds for which a hidden place is expected back; after that the view is clear without it
 STEP = 1.0  # the price of each checker by which a place differs from what was expected
-MISSING = 4.0  # and of each checker that has left the board, or come back, for no reason
+MISSING = 2.0  # and of each checker that has left the board, or come back, for no reason
 
 _POINTS = np.arange(PLACES)
 _TOTALS = np.arange(CHECKERS + 1)

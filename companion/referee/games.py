@@ -63,9 +63,11 @@ class Games:
         elif desk.ready and desk.settled and (not found or found[0] != desk.ready):
             desk.ready = None
         throws[:] = [throw for throw in throws if throw.given or not throw.ended]
+        left_lying = found and desk.match.game and found[1] == desk.game.position
+        idle = desk.still > WRONG_FOR and not left_lying
         if desk.ready and (throws or (desk.diceless and self._opened(desk.ready))):
             self._begin(desk.ready)
-        elif found and found[1] != START and (throws or (desk.still > WRONG_FOR and not self._opened(desk.ready))):
+        elif found and found[1] != START and (throws or (idle and not self._opened(desk.ready))):
             if throws:
                 self._begin(found[0])
                 throws[0].met, throws[0].found = True, found[1]

@@ -79,6 +79,7 @@ class Referee:
             self._cube.forget()
             return NOTHING
         if throw:
+            throw.excused = self._unchecked  # it was not seen to land, and may have been pushed since
             self._turns.throws.append(throw)
         self._mind_the_view()
         self._follow()

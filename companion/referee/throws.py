@@ -77,7 +77,7 @@ class Throw:
     ended: bool = False  # the dice were lifted, or a turn button was pressed
     seen_lifted: bool = False  # and the whole surface has been seen without them
     void: Void | None = None
-    excused: bool = False  # it was void, and the players let it stand
+    excused: bool = False  # it is not to be called void, however it lies
     met: bool = False  # the board has been checked against the record
     found: Position | None = None  # the board at that check, if it differed
     unwatched: bool = False  # the board was out of sight for a while, so nobody may be accused
@@ -125,4 +125,4 @@ class Throw:
     @property
     def halves(self) -> set[bool]:
         """For each half of the board that has a die, whether it is the one on the right of the picture."""
-        return {die.first.x > 0.5 for die in self.dice}
+        return {die.first.x > 0.5 for die in self.dice if die.first.presence > SURELY_A_DIE}

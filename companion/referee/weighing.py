@@ -96,7 +96,10 @@ def _weigh(evidence: Evidence, player: int, before: Position, costs: tuple[tuple
     if position == before:
         return Verdict("unmoved", unmoved, legal)
     seen = Candidate(cost, player, read, before, position)
-    kind: Kind = "disorder" if _in_disorder(seen, best) else "illegal" if best.cost - cost > CALL else "unsure"
+    # One checker may lie unseen on top of another, so its absence alone is only asked about.
+    vanished = any(price and position[each][OFF] > best.after[each][OFF] for each, price in enumerate(_missing(best)))
+    sure = best.cost - cost > CALL + vanished * MISSING
+    kind: Kind = "disorder" if _in_disorder(seen, best) else "illegal" if sure else "unsure"
     return Verdict(kind, best.cost, legal, seen)
 
 
@@ -140,5 +143,5 @@ def differs(evidence: Evidence, expected: Position) -> Position | None:
     cost = evidence.cost(expected)
     if cost <= CALL:
         return None
-    position, least = evidence.as_seen(expected, (MISSING, MISSING) if cost < FAR else (0, 0))
+    position, least = evidence.as_seen(expected, (2 * MISSING, 2 * MISSING) if cost < FAR else (0, 0))
     return position if cost - least > CALL else None

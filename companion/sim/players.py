@@ -90,7 +90,7 @@ class Players:
                 incidents = following
                 yield from self._played()
             stage.wait(1.5)
-            if not self.match.over or (self._game.result and self._game.result.how == "resigned"):
+            if not self.match.over or (self._game.result and self._game.result.how != "played"):
                 home = self._random.choice(HOMES) if self.habits.changes_sides else stage.seating.home
                 stage.set_up(Seating(0, home))
                 stage.wait(1.5)

@@ -10,7 +10,7 @@ from companion.record.settings import Settings
 from companion.referee.commands import Answer, EndTurn, EnterRoll
 from companion.referee.referee import Referee
 from companion.rules import START, position
-from companion.sighting import CHECKERS, SeenDie, Sighting
+from companion.sighting import CHECKERS, SeenCube, SeenDie, Sighting
 from companion.sim.scene import DieAt, HandAt
 from tests.referee.tables import Table, alarms, opened, said
 
@@ -537,3 +537,25 @@ def test_a_void_throw_is_not_played_when_one_die_of_the_next_is_seen():
     table.move(0, "13/11")
     table.show(dice=(), hands=())
     assert (table.plays[2:], alarms(table.referee)) == (["0 32: 13/11 13/10"], ["throw_rejected"])
+
+
+def test_something_that_may_be_the_cube_is_no_double_unless_it_is_taken():
+    table = opened()
+    table.distort = lambda sighting: replace(sighting, cube=SeenCube(0.3, 0.5, (0.3, 0.15, 0.15, 0.1, 0.1, 0.2), True))
+    table.show(hands=(), light=0.9)
+    table.turn(0, 65, "24/13")
+    assert ([turn.kind for turn in table.game.turns], alarms(table.referee)) == (["play"] * 3, [])
+
+
+def test_checkers_left_lying_after_an_early_pass_are_no_wrong_set_up():
+    table = opened()
+    table.cube(2, x=0.3)
+    table.cube(64)
+    table.show(10)
+    assert (table.referee.match.score, alarms(table.referee)) == ((1, 0), [])
+
+
+def test_a_checker_that_has_vanished_is_asked_about():
+    table = opened()
+    table.turn(0, 65, "24/18 13/off")
+    assert alarms(table.referee) == ["question"]
