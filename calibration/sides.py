@@ -44,4 +44,6 @@ def part(features: Array, spots: Array, counts: Array) -> Array | None:
     if abs(best.sum()) == size or (gap < LEAST_GAP and counts.sum() < MOST + 0.5):
         return None
     spread = (unexplained(best) + 4 * SPREAD) / (size + 2)
-    return np.asarray(best * (cost(best * flips, spread) - cost(best, spread)).clip(0.1))
+    alone, with_another = cost(best * flips, spread), cost(best * flips[:, None] * flips, spread)
+    rivals = np.minimum(alone, (with_another + 1e9 * np.eye(size)).min(axis=1)) if size > 3 else alone
+    return np.asarray(best * (rivals - cost(best, spread)).clip(0.1))

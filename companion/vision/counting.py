@@ -35,7 +35,8 @@ def likelihoods(checkers: Checkers) -> tuple[Array, Array]:
     for place in range(PLACES):
         here = checkers.places == place
         presence = checkers.presence[here]
-        counts = _count(presence, checkers.higher[here] * min(presence.sum() / 4, 1) ** 2)
+        higher = checkers.higher[here] * min(presence.sum() / 4, 1) ** 7  # a short row is seldom stacked
+        counts = _count(presence, higher / (higher + 1 - checkers.higher[here] + NEVER))
         for _ in range(3):
             counts[6:] = np.maximum(counts[6:], counts[5:-1] * UNDERNEATH)
         light = chance(checkers.light[here][:1].sum().clip(-11, 11))
