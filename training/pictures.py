@@ -130,7 +130,7 @@ def dice(rng: Generator) -> Iterator[Sample]:
         for look in (stage.look(rng), stage.look(rng), stage.look(rng), stage.look(rng, cube=True)):
             for _ in range(2 if look.cube else 3):
                 stage.dice.clear()
-                odds = [0.4, 0, 0, 0.6] if look.cube else [0.43, 0.33, 0.16, 0.08]
+                odds = [0.4, 0, 0, 0.6] if look.cube else [0.38, 0.37, 0.19, 0.06]
                 if (die := stage.throw(rng, look, LIES[rng.choice(4, p=odds)])) is None:
                     continue
                 if not look.cube and rng.random() < 0.15:
@@ -138,6 +138,7 @@ def dice(rng: Generator) -> Iterator[Sample]:
                 view, slant = _close_view(rng, die.centre, look.edge, random_eye(rng, stage.middle, 38), True)
                 yield _close_up(rng, stage.draw(rng, view).picture, die, slant)
         stage.dice.clear()
+        yield _trinket(rng)
         for _ in range(2):
             at = np.array([*stage.spot(rng, LIES[rng.integers(4)]), 0.2])
             if rng.random() < 0.25:
@@ -162,6 +163,14 @@ def dice(rng: Generator) -> Iterator[Sample]:
                 None if empty else die,
                 slant,
             )
+
+
+def _trinket(rng: Generator) -> Sample:
+    side = CLOSE_UP + SHIFT
+    picture = m.material(rng, (2 * side,) * 2, m.any_colour(rng), rng.random() < 0.3)
+    m.trinket(rng, picture, rng.normal(side, 3, 2), rng.uniform(18, 32))
+    picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
+    return _close_up(rng, picture, None, UNKNOWN_SLANT if rng.random() < 0.6 else rng.uniform(0, 0.6))
 
 
 def rooms(rng: Generator) -> Iterator[Sample]:

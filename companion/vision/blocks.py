@@ -117,5 +117,6 @@ def loose_dice(picture: Array, edge: float) -> list[Block]:
     for cell, size_seen, peak in zip(found.cells, found.sizes, found.presence, strict=True):
         pixel = (cell + 0.5) * STRIDE * np.array(picture.shape[1::-1]) / size - 0.5
         spot, look = pixel * scale / PITCH, close_up(picture, pixel, size_seen * PITCH / scale)
-        blocks.append(Block(pixel, spot, spot, float(size_seen), float(peak), look))
+        stranger = abs(np.log(size_seen / USUAL_EDGE)) > 0.4
+        blocks.append(Block(pixel, spot, spot, float(size_seen), float(peak) / (1 + 2 * stranger), look))
     return [block for block in _apart(blocks) if block.is_die and block.presence > 0.5]

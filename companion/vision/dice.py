@@ -24,10 +24,12 @@ def judge_die(block: Block, geometry: Geometry, obstacles: Array, tray: bool = F
     gaps = np.linalg.norm(others[:, :2] - geometry.beneath(block.seen_at, block.edge / 2), axis=1) - others[:, 2]
     valid, tilted, on_checker, off = block.look.lies
     # A flat die takes up room; a tilted one leans on something.
-    valid *= max(float(chance((gaps[others[:, 3] > 0.9].min(initial=9) - block.edge / 2 + 0.13) / 0.035)), UNSUPPORTED)
+    valid *= max(float(chance((gaps[others[:, 3] > 0.5].min(initial=9) - block.edge / 2 + 0.1) / 0.03)), UNSUPPORTED)
     apart = min(gaps.min(initial=9) - 0.65 * block.edge - 0.04, -beyond - 0.8 * block.edge - 0.1)
     tilted *= max(float(chance(-apart / 0.04)), UNSUPPORTED)
-    on_checker *= 0 if tray else 1 if gaps.min(initial=9) < 0.25 else UNSUPPORTED
+    clear = float(chance((gaps.min(initial=9) - 0.4 * block.edge) / 0.025))
+    on_checker *= 0 if tray else max(1 - clear, UNSUPPORTED)
+    tilted *= 1 - clear * float(chance((10 - block.look.tilt) / 2.5))  # on the floor, a slight tilt falls flat
     by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
     off = float(chance(by_looks + (beyond + 0.03) / 0.07))
     lies = np.array([valid + 1e-6, tilted, on_checker])

@@ -131,6 +131,12 @@ class DieLook:
         self.sharpness, self.dimple = rng.uniform(6, 90), rng.uniform(0, 0.5) * (not plain)
         self.faces = np.hstack(_cube_faces(rng, plain) if cube else _pip_faces(rng, plain)).astype(np.float32)
         self.veins = m.clouds(rng, (6 * FACE, FACE), rng.uniform(3, 25), rng.uniform(8, 25))
+        self.streak = np.zeros((FACE, 6 * FACE), np.float32)  # the image of a tube lamp
+        if not plain and rng.random() < 0.15:
+            for face in range(6):
+                ends = rng.uniform(6, FACE - 6, (2, 2)) + np.array([face * FACE, 0])
+                m.stroke(self.streak, ends, np.array([rng.uniform(0, 170)]), rng.uniform(3, 9))
+            self.streak = cv2.GaussianBlur(self.streak, (0, 0), 2).astype(np.float32)
         lengths = np.linalg.norm(_LATTICE, axis=1, keepdims=True)
         self.skin = _LATTICE * np.minimum(self.ball / lengths, 1) * self.edge / 2  # points all over it
 
@@ -222,6 +228,8 @@ def _surface(canvas: Canvas, die: Die, points: Array, rays: Array, on_ball: Arra
         gleam += np.maximum(facing @ half.astype(np.float32), 0) ** look.sharpness
     wash = 1 - 0.45 * (facing[..., 2] > 0.98)  # a level face never quite whites out
     shine = gleam * look.gloss * wash * (1 - marks * (1 - look.dimple))
+    if look.streak.any():
+        shine += _marks(die, look.streak, points) * (facing[..., 2] > 0.9)
     return np.asarray(paint * canvas.lamp.lit(facing)[..., None] + shine[..., None], np.float32)
 
 

@@ -165,6 +165,20 @@ def litter(rng: Generator, picture: Array, count: int, largest: float) -> None:
             scribble(rng, picture, centre, radius * 2, colour)
 
 
+def trinket(rng: Generator, picture: Array, centre: Array, radius: float) -> None:
+    """A stud, a coin, a label or some keys: the size of a die, but none."""
+    colour, kind = any_colour(rng), rng.random()
+    if kind < 0.4:
+        polygon(picture, ring(centre, radius), colour)
+        polygon(picture, ring(centre, radius * rng.uniform(0.5, 0.9)), colour * rng.uniform(0.8, 1.2))
+        return
+    turn, legend = rng.uniform(0, np.pi), white(rng) if lightness(colour) < 128 else black(rng)
+    for key in (centre, *ring(centre, radius * 2.3, 4, turn)[rng.random(4) < kind - 0.3]):
+        polygon(picture, ring(key, radius * 1.35, 4, turn + np.pi / 4), colour)
+        if kind > 0.5:
+            lettering(rng, picture, key + rng.normal(0, radius / 4, 2), radius * rng.uniform(0.4, 0.8), legend, 3)
+
+
 def tabletop(rng: Generator, bare: bool = False) -> Array:
     size, kind = (480, 480), rng.random()
     top = wood(rng, size, timber(rng)) if bare or kind < 0.35 else cloth(rng, size, any_colour(rng))
@@ -176,4 +190,6 @@ def tabletop(rng: Generator, bare: bool = False) -> Array:
             stroke(top, np.column_stack([np.linspace(0, 480, 9), y + rng.normal(0, 2, 9)]), colour, step / 2.5)
         top = np.ascontiguousarray(np.rot90(top, int(rng.integers(2))))
     litter(rng, top, int(rng.choice([0, 0, 6, 25, 60])), 60)
+    for _ in range(rng.choice([0, 0, 12])):
+        trinket(rng, top, rng.uniform(0, 480, 2), rng.uniform(4, 12))
     return top

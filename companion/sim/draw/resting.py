@@ -47,7 +47,7 @@ class Terrain:
     ) -> Die | None:
         """A die that lies so, as near the spot as it can. None if there is no such place near by."""
         spots = spot + rng.normal(0, 0.22, (TRIES, 2)) * np.linspace(0, 1.6, TRIES)[:, None]
-        tilt = np.radians(rng.uniform(8, 45) if rng.random() < 0.75 else rng.uniform(8, 20)) * (lie == "tilted")
+        tilt = np.radians(rng.uniform(8, 45) if rng.random() < 0.6 else rng.uniform(30, 45)) * (lie == "tilted")
         square = spin + rng.integers(4, size=TRIES) * np.pi / 2  # most dice lean on an edge, some on a corner
         turns = turned(np.full(TRIES, spin), np.full(TRIES, tilt), square + rng.normal(0, 0.45, TRIES))
         skin = look.skin @ turns.transpose(0, 2, 1)
@@ -56,11 +56,14 @@ class Terrain:
         middle = self.height(*spots.T)
         on_surface = np.any([inside(half, *spots.T) for half in self.size.halves], axis=0)
         level = np.abs(z - on_floor - middle) < 1e-3
+        # With an edge on the floor, a die only a little tilted would fall flat.
+        propped = (z > on_floor + 1e-3) & (z < on_floor + under.max(axis=1) - 0.015)
+        propped &= tilt > np.radians(27) or z > on_floor + 0.4 * self.pieces.thickness
         fits = {
             "valid": on_surface & level & (middle == 0),
             "on_checker": on_surface & level & (middle > 0),
             "off_board": ~on_surface & level,
-            "tilted": on_surface & (z > on_floor + 1e-3) & (z < on_floor + under.max(axis=1) - 0.015),
+            "tilted": on_surface & propped,
         }[lie]
         for other in others:
             fits &= np.hypot(*(spots - other.centre[:2]).T) > (look.edge + other.look.edge) * 0.56
