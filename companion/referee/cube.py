@@ -1,18 +1,22 @@
 """Doubles, takes, passes and beavers, by the look of the cube."""
 
 import math
+from dataclasses import replace
 
 from companion.record import events as ev
 from companion.record.game import Game
 from companion.record.settings import Settings
 from companion.referee.desk import Desk
+from companion.referee.throws import ANY_ROLL
 from companion.referee.turns import Turns
+from companion.referee.weighing import plainly_legal
 from companion.rules import double_refusal
-from companion.sighting import CUBE_FACES, SeenCube, Sighting
+from companion.sighting import CUBE_FACES, SeenCube, SeenDie, Sighting
 
 AT_REST = 0.3  # seconds that the cube must have lain
 TOO_LATE = 3.0  # seconds that it may lie beside unplayed dice before that is pointed out
 MIDDLE = 0.15  # a cube within this of the centre line is nobody's
+SAME_SPOT = 0.04
 SURELY = 0.9
 UNLIKELY = 0.2
 
@@ -36,20 +40,42 @@ class CubeWatch:
     def __init__(self, desk: Desk, turns: Turns) -> None:
         self.desk, self.turns = desk, turns
         self._cube: SeenCube | None = None
+        self._was_there = False  # in the last clear look
         self._since = 0.0
         self._rested = 0.5  # how far down the board it lay before it was last moved
         self._fresh = False  # it has been moved or turned, and nothing has been made of that yet
         self._warned = False
         self._vague: int | None = None  # the number of a double whose cube was not surely read
 
-    def see(self, sighting: Sighting) -> None:
+    def see(self, sighting: Sighting) -> Sighting:
+        """Returns the sighting, less any die that must be the cube."""
+        dice = [die for die in sighting.dice or () if die.presence > 0.5 and die.lie != "off_board"]
+        if sighting.cube is None and len(dice) == 1 and self._taken_up(sighting, dice[0]):
+            unread = SeenCube(dice[0].x, dice[0].y, (1 / len(CUBE_FACES),) * len(CUBE_FACES), on_surface=True)
+            sighting = replace(sighting, cube=unread, dice=tuple(d for d in sighting.dice or () if d is not dice[0]))
+        self._track(sighting)
+        return sighting
+
+    def _taken_up(self, sighting: Sighting, die: SeenDie) -> bool:
+        """Whether the cube has gone from its place just as this lone thing has appeared, between two turns."""
+        old, game = self._cube, self.desk.match.playing
+        if old and old.on_surface:
+            return math.hypot(die.x - old.x, die.y - old.y) < SAME_SPOT
+        return bool(self._was_there and sighting.clear and game and not game.opening and not self.turns.throws)
+
+    def _track(self, sighting: Sighting) -> None:
         cube, old = sighting.cube, self._cube
+        self._was_there = cube is not None if sighting.clear else self._was_there
         if cube is None:
             if old and old.on_surface and sighting.clear:
                 self._cube = None
                 self.desk.clear("double")
             return
-        if old is None or math.hypot(cube.x - old.x, cube.y - old.y) > 0.04 or _shows(cube, old.value) < 1 - SURELY:
+        if (
+            old is None
+            or math.hypot(cube.x - old.x, cube.y - old.y) > SAME_SPOT
+            or _shows(cube, old.value) < 1 - SURELY
+        ):
             self._rested = self._rested if old is None or old.on_surface else old.y
             self._since, self._fresh, self._warned = sighting.t, True, False
             self.desk.clear("double")
@@ -70,8 +96,24 @@ class CubeWatch:
             elif not self._late_beaver(cube):
                 self._double(cube)
         game = desk.match.playing
-        if game and game.offer is not None and self._thrown:
+        if game and game.offer is not None and (self._thrown or self._moved_on(game.offer)):
             self._played_on(1 - game.offer)
+
+    def finish(self) -> None:
+        """Nothing more will be seen, so a doubtful double whose cube is back in the middle was passed."""
+        game, cube = self.desk.match.playing, self._cube
+        if game and game.offer is not None and cube and not cube.on_surface and _shows(cube, 1) > 0.5:
+            self.desk.say(ev.Passed(1 - game.offer))
+
+    def _moved_on(self, doubler: int) -> bool:
+        """Whether the doubler has made a play, with dice that went unseen or were taken for the cube."""
+        evidence, position = self.desk.evidence(), self.desk.game.position
+        lying = self._cube is not None and self._cube.on_surface
+        return (
+            lying
+            and doubler in evidence.movers(position)
+            and bool(plainly_legal(evidence, doubler, position, ANY_ROLL))
+        )
 
     @property
     def _thrown(self) -> bool:
@@ -87,10 +129,10 @@ class CubeWatch:
         value, side = desk.game.cube.value, self._side(cube)
         # A quick double may never be seen on the surface, only turned and on the taker's side.
         crossed = side not in (None, desk.game.cube.owner) and abs(cube.y - self._rested) > MIDDLE
-        taken = crossed and not cube.on_surface and _shows(cube, value) < UNLIKELY
+        taken = crossed and not cube.on_surface and _shows(cube, value) < 0.5
         offered = cube.on_surface and _shows(cube, value) < SURELY < max(cube.faces)
         # A face that is hard to read may be no cube at all: it ends no turn, and must be borne out by what follows.
-        vague = cube.on_surface and not offered and cube.value == 2 * value and not self.turns.throws
+        vague = cube.on_surface and not offered and _shows(cube, value) < 0.5 and not self.turns.throws
         if not (taken or offered or vague):
             self._fresh = False
             return

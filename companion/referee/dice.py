@@ -1,5 +1,6 @@
 """Follows the dice from look to look: which make a throw, which were only pushed, and when they are lifted."""
 
+import math
 from itertools import permutations
 
 from companion.referee.throws import SURELY_VOID, Die, Throw
@@ -7,6 +8,7 @@ from companion.sighting import SeenDie, Sighting
 
 PARTNER = 0.5  # seconds that a lone die waits for the other to come to rest
 TOGETHER = 2.0  # dice that appear within this many seconds may have been thrown together
+TRACE = 0.3  # what is believed in this much less than the die that lay there is only the mark of its going
 LIFTED = 0.6  # seconds for which the dice's spots must be empty, while a hand hides some other part
 
 
@@ -32,7 +34,11 @@ class Dice:
         new = self._group(sighting.t, unplayed) if self._loose else None
         for throw in list(self.down):
             gone = [die.gone for die in throw.dice if die.gone is not None]
-            if len(gone) == len(throw.dice) and not self.landing:
+            if (
+                gone
+                and all(die.gone is not None or die.first.presence <= 0.5 for die in throw.dice)
+                and not self.landing
+            ):
                 throw.seen_lifted = sighting.clear
                 if throw.seen_lifted or new or sighting.t - max(gone) >= LIFTED:
                     throw.ended = True
@@ -51,9 +57,14 @@ class Dice:
                 was_gone = die.gone is not None
                 _follow(die, unmatched, sighting)
                 self.misses += was_gone and die.present
-        for die in self._loose:
+        for n, die in enumerate(self._loose):
             _follow(die, unmatched, sighting)
-        self._loose = [die for die in self._loose if die.gone is None] + [Die(seen, sighting.t) for seen in unmatched]
+            if die.first.presence <= 0.5 and _in_play(die):  # a real die has landed where a faint one was
+                self._loose[n] = Die(die.last, sighting.t)
+        self._loose = [die for die in self._loose if die.gone is None]
+        for seen in unmatched:
+            trace = seen.presence < TRACE and any(die.lies_at(seen) for throw in self.down for die in throw.dice)
+            self._loose.append(Die(seen, -math.inf if trace else sighting.t))
 
     def _group(self, t: float, unplayed: list[Throw]) -> Throw | None:
         fresh = sorted(filter(_in_play, self._loose), key=lambda die: (-die.since, -die.last.presence))[:2]
@@ -112,7 +123,8 @@ class Dice:
 
 
 def _follow(die: Die, unmatched: list[SeenDie], sighting: Sighting) -> None:
-    seen = next((seen for seen in unmatched if die.lies_at(seen) and (die.present or die.could_show(seen))), None)
+    there = (seen for seen in unmatched if die.lies_at(seen) and seen.presence > TRACE * die.first.presence)
+    seen = next((seen for seen in there if die.present or die.could_show(seen)), None)
     if seen:
         unmatched.remove(seen)
         die.read(seen)

@@ -46,6 +46,7 @@ class Referee:
         self._cube = CubeWatch(desk, self._turns)
         self._orders = Orders(desk, self._turns, Entries(desk, self._turns))
         self._turns.restart()
+        self._seen = Sighting(0.0)
         self._look: int | None = None
         self._looked = self._wake = self._last_view = 0.0
         self._unchecked = desk.unwatched  # the board has yet to be compared with the record
@@ -70,11 +71,11 @@ class Referee:
         if sighting.look != self._look:
             self._look, self._looked = sighting.look, desk.t
             desk.board.see(sighting)
-            self._cube.see(sighting)
+            self._seen = self._cube.see(sighting)
         desk.sighted, desk.diceless = True, sighting.dice is None
         # Everything that waits is timed from a change, so a scene that has long been still needs few second looks.
         self._wake = desk.t + min(max(0.09, (desk.t - self._looked) / 4), 0.5)
-        throw = self._dice.see(sighting, self._turns.throws)
+        throw = self._dice.see(replace(self._seen, t=desk.t), self._turns.throws)
         if desk.match.paused:
             self._cube.forget()
             return NOTHING
@@ -110,6 +111,7 @@ class Referee:
         desk.t, desk.outcome = t, NOTHING
         if desk.sighted and not desk.match.paused and not desk.hushed:
             self._games.finish()
+            self._cube.finish()
             if desk.match.playing:
                 self._turns.finish()
         return replace(desk.outcome, confirmed=None)

@@ -11,7 +11,7 @@ from companion.referee.commands import Answer, EndTurn, EnterRoll
 from companion.referee.referee import Referee
 from companion.rules import START, position
 from companion.sighting import CHECKERS, SeenCube, SeenDie, Sighting
-from companion.sim.scene import DieAt, HandAt
+from companion.sim.scene import CubeAt, DieAt, HandAt
 from tests.referee.tables import Table, alarms, opened, said
 
 OPENED = ["0 31: 8/5 6/5", "1 42: 8/4 6/4"]
@@ -559,3 +559,21 @@ def test_a_checker_that_has_vanished_is_asked_about():
     table = opened()
     table.turn(0, 65, "24/18 13/off")
     assert alarms(table.referee) == ["question"]
+
+
+def test_the_faint_mark_of_a_lifted_die_does_not_keep_the_turn_open():
+    table = opened()
+    table.throw(6, 5)
+    table.move(0, "24/13")
+    table.distort = lambda sighting: replace(sighting, dice=(SeenDie(0.7, 0.5, (1 / 6,) * 6, (1, 0, 0, 0), 0.15),))
+    table.lift()
+    assert table.plays[2:] == ["0 65: 24/13"]
+
+
+@pytest.mark.parametrize(("reply", "lines"), [("take", ["double", "take"]), ("pass", ["double", "pass"])])
+def test_a_lone_die_that_appears_as_the_cube_goes_is_the_cube(reply, lines):
+    table = opened()
+    table.show(3, cube=None, dice=(DieAt(1, 0.3, 0.5),))
+    table.show(dice=(), cube=CubeAt(2, y=0.1) if reply == "take" else CubeAt())
+    table.referee.finish(table.t)
+    assert ([turn.kind for turn in table.game.turns[2:]], alarms(table.referee)) == (lines, [])
