@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from companion.record import events as ev
+from companion.record.match import Turn
 from companion.record.settings import Settings
 from companion.referee.referee import Referee
 from companion.sim.habits import CLUB
@@ -66,6 +69,9 @@ def mark(truth: list[ev.Event], referee: Referee, report: Report = lambda what, 
             if any(turn.roll == event.roll or event.mark == "made_up" for turn in same):
                 count["plays right"] += 1
                 continue
+            if not same and any(_same_moves(turn, event) for turn in near if abs(turn.t - event.t) < SOON):
+                note("plays right, from a position that an earlier error left wrong", event.t)
+                continue
             nearest = min(same or near, key=lambda turn: abs(turn.t - event.t), default=None)
             flagged = nearest and (nearest.number in asked or nearest.mark or nearest.kind == "board")
             note(f"{'rolls' if same else 'plays'} wrong, {'marked' if flagged else 'silently'}", event.t)
@@ -74,6 +80,14 @@ def mark(truth: list[ev.Event], referee: Referee, report: Report = lambda what, 
             if not any((turn.kind, turn.player) == (event.type, event.player) for turn in _near(turns, event.t, 30)):
                 note("cube actions and resignations wrong", event.t)
     return count
+
+
+def _same_moves(turn: Turn, play: ev.Played) -> bool:
+    """Whether the same player moved the same checkers with the same roll."""
+    if (turn.player, turn.roll) != (play.player, play.roll) or play.before is None:
+        return False
+    changes = (np.subtract(turn.after, turn.before), np.subtract(play.position, play.before))
+    return bool((changes[0] == changes[1])[play.player].all())
 
 
 def _near(items: Iterable, t: float, within: float = SOON) -> Iterator:

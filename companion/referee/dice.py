@@ -76,6 +76,14 @@ class Dice:
             return None
         if len(fresh) == 1 and t - fresh[0].since < PARTNER:
             return None
+        if len(fresh) == 2 and newest and len(newest.dice) == 1 and not newest.void:
+            # Both were pushed, and the one that had gone unseen is now in view.
+            same = next((new for new in fresh if not newest.dice[0].present and _may_be(newest.dice[0], new)), None)
+            if same:
+                newest.dice[0].move(same)
+                newest.dice += [die for die in self._claim(fresh) if die is not same]
+                newest.excused = True
+                return None
         on_bar = [die for die in recent if die.last.presence > 0.5 and 0.4 < die.last.x < 0.6 and 0 < die.last.y < 1]
         pushable = [throw for throw in reversed(self.down) if throw in unplayed or len(fresh) == 2]
         if ((fresh or on_bar) and any(self._pushed(throw, fresh + on_bar) for throw in pushable)) or not fresh:

@@ -180,7 +180,7 @@ class Board:
         costs = self._costs.copy()
         for row in np.flatnonzero(self._then[np.arange(PLACES + 2), self._held] > 0):
             then, now, held = self._then[row], costs[row], self._held[row]
-            if now[then.argmin()] < ALIKE and now[held] < then[held] + ALIKE:
+            if now[then.argmin()] < ALIKE and now[held] < then[held] + max(ALIKE, then[held] / 4):
                 now[:] = np.maximum(now, KNOWN_ERROR)
                 now[held] = 0
         return costs

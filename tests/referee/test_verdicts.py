@@ -577,3 +577,11 @@ def test_a_lone_die_that_appears_as_the_cube_goes_is_the_cube(reply, lines):
     table.show(dice=(), cube=CubeAt(2, y=0.1) if reply == "take" else CubeAt())
     table.referee.finish(table.t)
     assert ([turn.kind for turn in table.game.turns[2:]], alarms(table.referee)) == (lines, [])
+
+
+def test_a_push_brings_an_unseen_die_into_view():
+    table = opened()
+    table.hand(0.95)
+    table.show(dice=(DieAt(6, 0.6, 0.5), DieAt(5, 0.95, 0.55)))
+    table.show(dice=(DieAt(6, 0.2, 0.5), DieAt(5, 0.3, 0.5)), hands=())
+    assert (table.game.roll, said(table.referee, ev.ThrowWithdrawn)) == ((6, 5), [])
