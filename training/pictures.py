@@ -17,7 +17,7 @@ from companion.sim.draw.canvas import Array, View, fill
 from companion.sim.draw.dice import Die
 from companion.sim.draw.exposure import photograph
 from companion.sim.draw.hands import HIGH, draw_cup, draw_hand
-from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, PITCH, UNKNOWN_SLANT
+from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, CUBE_ZOOM, NO_DIE, PITCH, UNKNOWN_SLANT
 from training.stage import Stage, draw_loose, loose_dice, random_eye
 
 Sample = dict[str, Any]
@@ -128,14 +128,18 @@ def dice(rng: Generator) -> Iterator[Sample]:
     for _ in range(4):
         stage = Stage.random(rng, board)
         for look in (stage.look(rng), stage.look(rng), stage.look(rng), stage.look(rng, cube=True)):
-            for _ in range(2 if look.cube else 3):
+            for _ in range(5 if look.cube else 3):
                 stage.dice.clear()
                 odds = [0.4, 0, 0, 0.6] if look.cube else [0.38, 0.37, 0.19, 0.06]
-                if (die := stage.throw(rng, look, LIES[rng.choice(4, p=odds)])) is None:
+                lie, beside = LIES[rng.choice(4, p=odds)], None
+                if not look.cube and rng.random() < 0.25 and (other := stage.throw(rng, look, "valid")):
+                    lie, beside = LIES[rng.integers(2)], other.centre[:2] + rng.normal(0, 0.1, 2)
+                if (die := stage.throw(rng, look, lie, beside)) is None:
                     continue
                 if not look.cube and rng.random() < 0.15:
                     stage.throw(rng, look, "valid", die.centre[:2] + rng.normal(0, 0.2, 2))
-                view, slant = _close_view(rng, die.centre, look.edge, random_eye(rng, stage.middle, 38), True)
+                edge = look.edge * (CUBE_ZOOM if look.cube and rng.random() < 0.6 else 1)
+                view, slant = _close_view(rng, die.centre, edge, random_eye(rng, stage.middle, 38), True)
                 yield _close_up(rng, stage.draw(rng, view).picture, die, slant)
         stage.dice.clear()
         yield _trinket(rng)

@@ -15,6 +15,7 @@ from companion.vision.peaks import peaks
 from companion.vision.squared import Squaring
 
 USUAL_EDGE = 0.47  # of a die, in pitches
+LARGEST_EDGE = 0.66  # what is larger is ever likelier to be the cube
 MOST_ON_A_TABLE = 14
 WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
 HINTED = 0.25  # the peak that a die-sized change counts for
@@ -66,6 +67,7 @@ def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: f
     toward = slant / np.hypot(*slant) if slant.any() else np.array([0, 1])
     pixels = edge * float(np.hypot(*(stretch @ (toward[1], -toward[0]))))
     look = close_up(frame, pixel, pixels, stretch @ toward, float(np.hypot(*slant)))
+    look = look.favouring_cube(float(np.exp(np.clip((edge - LARGEST_EDGE) / 0.025, 0, 8))))
     foot = geometry.beneath(spot, edge / 2 + look.lies[1:] @ (THICKNESS / 2, THICKNESS, WALL / 2))
     stranger = usual is not None and look.die > look.cube and abs(np.log(edge / usual)) > 0.45
     return Block(pixel, spot, foot, edge, peak / (1 + stranger), look)

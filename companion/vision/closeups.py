@@ -1,6 +1,6 @@
 """Take a close look at something that may be a die, in the full-size frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -23,6 +23,18 @@ class CloseUp:
     @property
     def cube(self) -> float:
         return float(self.kinds[6:NO_DIE].sum())
+
+    def favouring_cube(self, odds: float) -> "CloseUp":
+        """The same chance of being either, with the cube's share of it raised."""
+        kinds = self.kinds * ([1] * 6 + [odds] * 6 + [1])
+        kinds[:NO_DIE] *= (self.die + self.cube) / kinds[:NO_DIE].sum()
+        return replace(self, kinds=kinds)
+
+    def numbered_as(self, closer: "CloseUp") -> "CloseUp":
+        """With the cube's face taken from a closer look."""
+        kinds = self.kinds.copy()
+        kinds[6:NO_DIE] = np.array(closer.faces(cube=True)) * self.cube
+        return replace(self, kinds=kinds)
 
     def faces(self, cube: bool = False) -> tuple[float, ...]:
         faces = self.kinds[6 * cube : 6 * cube + 6]

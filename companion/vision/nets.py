@@ -15,6 +15,7 @@ PITCH = 28  # pixels to a point's width in the squared-up board
 STRIDE = 4  # pixels to a cell of the maps
 CLOSE_UP = 56  # pixels along a close-up of a die
 CLOSE_UP_EDGES = 2.3  # and the same in edges of that die
+CUBE_ZOOM = 0.6  # a cube's numeral is read from a close-up of this share of that
 UNKNOWN_SLANT = -0.5
 NO_DIE = 12  # the last of the close-up's kinds, after a die's six faces and the cube's six
 

@@ -73,7 +73,7 @@ def _numeral(rng: Generator, text: str, style: Array) -> Array:
 
 
 def _cube_faces(rng: Generator, plain: bool) -> list[Array]:
-    style, tall, squeeze = rng.random(3), rng.uniform(0.32, 0.68), rng.uniform(0.8, 1.15)
+    style, tall, squeeze = rng.random(3), rng.uniform(0.24, 0.62), rng.uniform(0.8, 1.15)
     faces, ringed = [], not plain and rng.random() < 0.15
     inset = not plain and rng.random() < 0.12
     for value in CUBE_FACES:
@@ -131,6 +131,7 @@ class DieLook:
         self.sharpness, self.dimple = rng.uniform(6, 90), rng.uniform(0, 0.5) * (not plain)
         self.faces = np.hstack(_cube_faces(rng, plain) if cube else _pip_faces(rng, plain)).astype(np.float32)
         self.veins = m.clouds(rng, (6 * FACE, FACE), rng.uniform(3, 25), rng.uniform(8, 25))
+        self.bare_sides = cube and rng.random() < 0.3
         self.streak = np.zeros((FACE, 6 * FACE), np.float32)  # the image of a tube lamp
         if not plain and rng.random() < 0.15:
             for face in range(6):
@@ -210,7 +211,10 @@ def _surface(canvas: Canvas, die: Die, points: Array, rays: Array, on_ball: Arra
     normals = np.sign(points) * np.maximum(np.abs(points) - 1 + look.bevel, 0) / look.bevel
     normals = np.where(on_ball, points * 0.8 + normals * 0.2, normals)
     normals /= np.maximum(np.sqrt((normals * normals).sum(axis=0)), 1e-3)
-    marks, veins = _marks(die, look.faces, points) * ~on_ball, _marks(die, look.veins, points)
+    marks, veins = (
+        _marks(die, look.faces, points) * ~(on_ball | look.bare_sides & (points[2] < 0.98)),
+        _marks(die, look.veins, points),
+    )
     body = (1 + look.mottle * veins)[..., None] * look.colour
     if look.clear:  # the far pips show through, bent
         bent = rays - 0.6 * normals

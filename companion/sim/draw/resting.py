@@ -52,6 +52,11 @@ class Terrain:
         turns = turned(np.full(TRIES, spin), np.full(TRIES, tilt), square + rng.normal(0, 0.45, TRIES))
         skin = look.skin @ turns.transpose(0, 2, 1)
         under = self.height(skin[..., 0] + spots[:, :1], skin[..., 1] + spots[:, 1:])
+        for other in others if lie == "tilted" else ():  # it may lean on the other die
+            over = (skin[..., :2] + spots[:, None] - other.centre[:2]) @ other.turn[:2, :2]
+            under = np.maximum(
+                under, (np.abs(over).max(axis=2) < other.look.edge * 0.52) * (other.centre[2] + other.look.edge / 2)
+            )
         z, on_floor = (under - skin[..., 2]).max(axis=1), -skin[..., 2].min(axis=1)
         middle = self.height(*spots.T)
         on_surface = np.any([inside(half, *spots.T) for half in self.size.halves], axis=0)
@@ -66,7 +71,9 @@ class Terrain:
             "tilted": on_surface & propped,
         }[lie]
         for other in others:
-            fits &= np.hypot(*(spots - other.centre[:2]).T) > (look.edge + other.look.edge) * 0.56
+            fits &= np.hypot(*(spots - other.centre[:2]).T) > (look.edge + other.look.edge) * (
+                0.48 if lie == "tilted" else 0.56
+            )
         if not fits.any():
             return None
         best = np.where(fits, z, np.inf).argmin() if lie == "tilted" else fits.argmax()
