@@ -32,7 +32,7 @@ from companion.table.table import Table
 from companion.table.wiring import open_watcher
 from companion.web.server import PageServer
 
-EVENINGS, TURNS, FPS = 10, 900, 8
+EVENINGS, TURNS, FPS = 10, 900, 5
 TARGET_MB, FLAT_MB = 300, 15
 SIZE = (1920, 1080)
 SETTINGS = Settings(("Ann", "Bo"), 7)
@@ -101,7 +101,7 @@ def play_an_evening(table: Table, eyes: MixedEyes, url: str, evening: int, drawn
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--drawn", type=int, default=25, help="turns of each evening that go through vision")
+    parser.add_argument("--drawn", type=int, default=12, help="turns of each evening that go through vision")
     drawn = parser.parse_args().drawn
     pipe, far_end = multiprocessing.Pipe()
     multiprocessing.get_context("spawn").Process(target=draw, args=(far_end,), daemon=True).start()

@@ -47,6 +47,11 @@ class VideoFile(Camera):
         first, self._first = self._first, None
         return first or self._next()
 
+    def pace(self, fps: float) -> None:
+        """From now on, leave about this many frames each second."""
+        if self._interval != 1 / fps:
+            self._interval, self._due = 1 / fps, self._t + 1 / fps
+
     def close(self) -> None:
         self.finished, self._first = True, None
         self._capture.release()

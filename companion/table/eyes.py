@@ -64,7 +64,7 @@ class Eyes:
         self._seen = self._felt = self._joined = NOTHING
         self._looks = (NOTHING.look, NOTHING.look)
         self._clock = 0.0 if self.recorded else time.monotonic()  # the devices' time
-        self._shift = -self._clock
+        self._shift, self._changed = -self._clock, self._clock
         if link:
             from companion.sensors.joining import Joiner
 
@@ -99,6 +99,11 @@ class Eyes:
         """The table's time: seconds into the film, or since the table was opened."""
         return (self._clock if self.recorded else time.monotonic()) + self._shift
 
+    @property
+    def still_for(self) -> float:
+        """For how many seconds the whole board has been in view with nothing moving."""
+        return self._clock - self._changed if self._joined.clear else 0.0
+
     def skip_to(self, t: float) -> None:
         """A resumed match's time goes on from its last event."""
         self._shift += max(0.0, t - self.now)
@@ -116,6 +121,7 @@ class Eyes:
         if (looks := (self._seen.look, self._felt.look)) != self._looks:
             joined = self._seen if not self.link else self._join(self._seen, self._felt) if self.camera else self._felt
             self._joined, self._looks = replace(joined, look=self._joined.look + 1), looks
+            self._changed = self._clock
         return replace(self._joined, t=self._clock + self._shift)
 
     def _film(self, wait: float) -> float | None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from calibration.geometry import Corners
 
 FPS = 10.0  # more frames than these show nothing new
+STILL_FPS, STILL_SECONDS = 2.5, 0.35  # and a board that lies still needs only a glance, for a hand coming
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Film:
             now = self.eyes.now
             while orders and orders[0].t < now + 1 / FPS:
                 table.submit(orders.popleft().command)
+            if isinstance(video := self.eyes.camera, VideoFile):
+                video.pace(STILL_FPS if self.eyes.still_for >= STILL_SECONDS else FPS)
             progress(now - self.start)
 
 

@@ -95,7 +95,9 @@ def test_a_video_that_breaks_off_gives_the_match_so_far_even_with_a_damaged_jour
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_transcription_gives_the_match_so_far(companion, film, monkeypatch, number):
+def test_an_interrupted_transcription_gives_the_match_so_far(companion, film, monkeypatch, request, number):
+    before = signal.signal(number, signal.default_int_handler)  # a shell has its background jobs ignore Ctrl-C
+    request.addfinalizer(lambda: signal.signal(number, before))
     hear = Transcription._hear
 
     def interrupting(self, snapshot, events):

@@ -75,3 +75,12 @@ def test_the_fake_camera_can_be_lost_and_ends():
     assert camera.read() is None and camera.problem and not camera.finished
     assert camera.read() is frame and not camera.problem
     assert camera.read() is None and camera.finished
+
+
+def test_a_film_changes_its_pace_from_the_next_frame(tmp_path):
+    with VideoFile(film(tmp_path / "game.avi"), 10) as video:
+        times = []
+        for fps in (10, 2.5, 2.5, 10, 10):
+            times.append(video.read().t)
+            video.pace(fps)
+    assert times == pytest.approx([0, 0.1, 0.5, 0.9, 1.0])
