@@ -7,6 +7,7 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 import cv2
 
@@ -43,14 +44,17 @@ def main() -> None:
     args = parser.parse_args()
     cv2.setNumThreads(1)
     count: Counter[str] = Counter()
-    for seed in range(args.seed, args.seed + args.tables):
-        referee, truth = Referee(), list[Event]()
-        for _ in watch(seed, args.turns // args.tables, referee, truth):
-            pass
-        faults: list[str] = []
-        here = mark(truth, referee, lambda what, t, faults=faults: faults.append(f"{what} at {t:.0f} s"))
-        print(f"table {seed}: {here['plays right']} of {here['plays']} plays right", *faults[:8], sep="; ", flush=True)
-        count += here
+    with suppress(KeyboardInterrupt):  # Ctrl-C gives the figures so far
+        for seed in range(args.seed, args.seed + args.tables):
+            referee, truth = Referee(), list[Event]()
+            for _ in watch(seed, args.turns // args.tables, referee, truth):
+                pass
+            faults: list[str] = []
+            here = mark(truth, referee, lambda what, t, faults=faults: faults.append(f"{what} at {t:.0f} s"))
+            print(
+                f"table {seed}: {here['plays right']} of {here['plays']} plays right", *faults[:8], sep="; ", flush=True
+            )
+            count += here
     print(summary(count))
     print(f"CPU time, with the drawing: {time.process_time() / count['plays']:.2f} s a turn")
 

@@ -6,6 +6,7 @@ Run as `python -m benchmarks.noisy_turns [TURNS]`. Nothing is learned from confi
 import argparse
 import time
 from collections import Counter
+from contextlib import suppress
 
 from benchmarks.marking import Report, club_players, mark, summary, until
 from companion.record.events import Event
@@ -33,13 +34,14 @@ def main() -> None:
     parser.add_argument("--faults", action="store_true", help="list each fault with its table and time")
     args = parser.parse_args()
     count: Counter[str] = Counter()
-    for seed in range(args.seed, args.seed + max(args.turns // TURNS_A_TABLE, 1)):
-        count += one_table(
-            seed,
-            min(args.turns, TURNS_A_TABLE),
-            NONE if args.exact else PHOTOS,
-            lambda what, t, seed=seed: print(f"table {seed} at {t:.1f}: {what}") if args.faults else None,
-        )
+    with suppress(KeyboardInterrupt):  # Ctrl-C gives the figures so far
+        for seed in range(args.seed, args.seed + max(args.turns // TURNS_A_TABLE, 1)):
+            count += one_table(
+                seed,
+                min(args.turns, TURNS_A_TABLE),
+                NONE if args.exact else PHOTOS,
+                lambda what, t, seed=seed: print(f"table {seed} at {t:.1f}: {what}") if args.faults else None,
+            )
     print(summary(count))
     print(f"CPU time, with the simulation: {1000 * time.process_time() / count['plays']:.1f} ms a turn")
 
