@@ -26,7 +26,7 @@ from companion.table.clip import VERSION, Clip, Moment, Order, Patch, write_clip
 from companion.table.eyes import Eyes
 
 SECONDS, STRETCH_SECONDS = 120.0, 10.0
-MOST_BYTES = 40_000_000
+MOST_BYTES = 30_000_000
 QUALITY = 85
 FRAMES_A_SECOND, BURST = 3.0, 8.0  # whole frames' worth of encoding; a flickering picture gets no more
 CELL = 8  # pixels; a pip of the smallest die still shows in a cell
