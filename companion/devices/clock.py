@@ -36,6 +36,10 @@ class WallClock:
                 zone = timezone(timedelta(minutes=utc_offset_minutes))
             self._told = (unix_seconds - time.monotonic(), zone)
 
+    @property
+    def known(self) -> bool:
+        return self._told is not None or self._is_set()
+
     def now(self) -> datetime:
         if self._told is None or self._is_set():
             return datetime.now().astimezone()

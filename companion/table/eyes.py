@@ -3,6 +3,7 @@
 import queue
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
@@ -148,6 +149,13 @@ class Eyes:
                 self._board.unlearn()
             if confirmed and self.frame is not None:
                 self._board.confirm(confirmed)
+
+    def look_afresh(self) -> None:
+        """After a fault in the middle of a reading, nothing that vision holds can be trusted but the corners."""
+        self._seen = NOTHING
+        if self.watcher and (corners := self.watcher.corners):
+            with suppress(BadInput):
+                self.watcher.set_corners(corners)
 
     def trouble(self) -> Status | None:
         """What keeps the table from seeing, whatever lies on it."""

@@ -161,7 +161,7 @@ class Recorder:
             try:
                 if entry.export_due and entry.record.match.games and self._journal.has(entry.id):
                     self._journal.export(entry.id, entry.record.match)
-            except BadInput as error:
+            except Exception as error:  # whatever keeps a file from being written, play goes on
                 self.unexported = f"The journal has the match, but its match file is out of date: {error}."
             else:
                 entry.export_due = False

@@ -1,14 +1,13 @@
 """The table. One thread steps it; any other only puts work in its queue and hears what came of it."""
 
 import logging
-import queue
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from companion.devices.camera import Picture
 from companion.devices.clock import WallClock
@@ -22,6 +21,7 @@ from companion.record.settings import Settings
 from companion.referee import commands as cmd
 from companion.referee.referee import Outcome, Referee
 from companion.table.announcer import Announcer
+from companion.table.errands import Errands
 from companion.table.eyes import Eyes
 from companion.table.offer import Offer
 from companion.table.recorder import Recorder
@@ -38,6 +38,8 @@ Listener = Callable[[Snapshot, Events], None]
 
 WAIT = 0.1  # seconds for a frame; also the longest that a command waits for its turn
 COLOURS_SECONDS = 60.0
+STUMBLED = "The program met a fault of its own, and went on from the record. Check the last play."
+STUMBLED_SECONDS = 60.0  # for which that is shown
 BUTTONS: dict[Press, cmd.Command] = {
     "turn_top": cmd.EndTurn("top"),
     "turn_bottom": cmd.EndTurn("bottom"),
@@ -73,12 +75,13 @@ class Table:
         self._rematch = video is None
         self._offer: Offer | None = None
         if settings is None and video is None and (listing := journal.open_match()):
-            self._offer = Offer(listing, journal.match(listing.id), self._clock.now())
+            self._offer = Offer(listing, journal.match(listing.id), self._clock)
         self._referee = Referee(settings or journal.last_settings() or Settings(), before, self._rematch, eyes.tray)
         self._recorder.add(before)
-        self._queue: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
+        self._errands = Errands(self._errand_failed)
         self._gate = threading.Lock()
-        self.stopped = self.closed = self.shutdown_asked = False
+        self.stopped = self.shutdown_asked = False
+        self._stumbled_until = 0.0
         self._colours: Mapping[str, str] = {}
         self._colours_due = 0.0
         self._told: tuple[object, ...] = ()
@@ -105,7 +108,8 @@ class Table:
             if self._reel:
                 self._reel.mark(sighting.t, self._recorder.entry.record.events)
             if self._offer and self._offer.is_taken_up(sighting):
-                self.resume()
+                self.resume()  # the referee of no match must not see it: dice on the board would begin a new one
+                return not self.eyes.finished
             self._take(self._referee.see(sighting))
             if self._reel:  # after the verdict, which should not wait for it
                 self._reel.keep(sighting.t, self.eyes.frame, self.eyes.reading)
@@ -114,14 +118,20 @@ class Table:
         return not self.eyes.finished
 
     def run(self) -> None:
-        while not self.stopped and self.step(WAIT):
-            pass
+        """Live play outlasts a fault of the program. A recording does not, so that a clip can reproduce one."""
+        while not self.stopped:
+            try:
+                if not self.step(WAIT):
+                    return
+            except Exception:
+                if self.eyes.recorded:
+                    raise
+                self._recover()
 
     def close(self) -> None:
-        with self._gate:
-            if self.closed:
-                return
-            self.closed = True
+        if self.closed:
+            return
+        self._errands.close()
         with ExitStack() as parts:
             for part in (self.panel, self.voice, self.eyes, self._recorder):
                 parts.callback(part.close)
@@ -130,23 +140,21 @@ class Table:
 
     def serve(self, wait: float) -> None:
         """Takes the waiting commands, or the first to come within the wait, and no sighting."""
-        for _ in range(self._queue.qsize() or int(wait > 0)):
-            try:
-                job, future = self._queue.get(timeout=wait)
-            except queue.Empty:
-                return
-            wanted = future.set_running_or_notify_cancel()  # a tap counts even if its sender has stopped waiting
-            try:
-                result = job()
-            except Exception as error:
-                if not isinstance(error, BadInput):
-                    log.exception("A command failed. Play goes on from the record.")
-                    self._seat_referee()
-                if wanted:
-                    future.set_exception(error)
-            else:
-                if wanted:
-                    future.set_result(result)
+        self._errands.serve(wait)
+
+    def _errand_failed(self, error: Exception) -> None:
+        if not isinstance(error, BadInput):
+            log.exception("A command failed. Play goes on from the record.")
+        if not isinstance(error, BadInput) or self._referee.events != self._recorder.entry.record.events:
+            self._seat_referee()
+
+    def _recover(self) -> None:
+        if self.eyes.now >= self._stumbled_until:  # else it may be the same fault on every frame
+            log.exception(STUMBLED)
+            self._stumbled_until = self.eyes.now + STUMBLED_SECONDS
+        self.eyes.look_afresh()
+        self._seat_referee()
+        self._tell(())
 
     def _take(self, outcome: Outcome) -> Events:
         if events := outcome.events:
@@ -168,8 +176,11 @@ class Table:
         """Publishes a new snapshot, if anything has changed."""
         eyes, recorder, view = self.eyes, self._recorder, self._referee.view()
         if not events and eyes.now >= self._colours_due:
+            self._colours_due = eyes.now + COLOURS_SECONDS  # first, in case they cannot be had
             self._colours = eyes.colours()
-            self._colours_due = eyes.now + (COLOURS_SECONDS if self._colours else 1.0)
+            if not self._colours:
+                self._colours_due = eyes.now + 1.0
+        stumbled = STUMBLED if eyes.now < self._stumbled_until else None
         state = (
             view,
             recorder.entry.id,
@@ -178,7 +189,7 @@ class Table:
             eyes.over,
             eyes.link is not None,
             self._offer.listing if self._offer else None,
-            (*eyes.faults(), *filter(None, [recorder.unexported])),
+            (*eyes.faults(), *filter(None, [recorder.unexported, stumbled])),
             recorder.unsaved,
             self._colours,
         )
@@ -231,6 +242,10 @@ class Table:
     # Any thread
 
     @property
+    def closed(self) -> bool:
+        return self._errands.closed
+
+    @property
     def frame(self) -> Picture | None:
         return self.eyes.frame
 
@@ -247,13 +262,7 @@ class Table:
 
     def call(self, job: Callable[[], T]) -> Future[T]:
         """Runs a function on the table's thread, between two frames."""
-        future: Future[T] = Future()
-        with self._gate:
-            if self.closed:
-                future.set_exception(BadInput("the table has closed"))
-            else:
-                self._queue.put((job, future))
-        return future
+        return self._errands.add(job)
 
     def submit(self, command: cmd.Command) -> Future[Events]:
         return self.call(lambda: self._obey(command))

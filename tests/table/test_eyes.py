@@ -1,6 +1,7 @@
 """Each way of following a game, through the real vision and the real sensor decoder; and the clips of them."""
 
 import json
+import time
 import zipfile
 from dataclasses import replace
 from itertools import islice
@@ -16,17 +17,21 @@ from companion.devices.rig import Rig
 from companion.devices.sensor_link import FakeLink
 from companion.errors import BadInput
 from companion.record import events as ev
+from companion.record.seating import Seating
 from companion.referee import commands as cmd
+from companion.rules import START
 from companion.sensors.decoder import Decoder
 from companion.sim.camera import SimCamera
 from companion.sim.magnets import SimSensors
 from companion.sim.players import frames
+from companion.sim.scene import Scene
 from companion.table import wiring
 from companion.table.clip import read_clip
 from companion.table.eyes import Eyes
 from companion.table.film import open_film
 from companion.table.reel import Reel
-from companion.table.table import Table
+from companion.table.table import STUMBLED, Table
+from companion.vision import watcher
 from tests.table.simulated import SETTINGS, outcome, players, plays, step_until, to_the_end
 
 SHORT = {2: "cock", 3: "illegal", 4: "double_take", 5: "double_pass"}
@@ -46,6 +51,23 @@ def test_a_clip_of_each_build_replays_as_it_was_refereed(journal, build):
     with Table(film.eyes, journal, film.clip.settings, video=path.name) as again:
         film.play(again, lambda seconds: None)
     assert journal.events(2)[1:] == journal.events(1)[1:] == list(film.clip.said[1:])
+
+
+def test_a_fault_in_vision_costs_a_live_table_only_a_fresh_look(journal, monkeypatch):
+    lens, faults, interpret = SimCamera(0, (1280, 720), plain=True), [IndexError()], watcher.interpret
+
+    def fail_once(*reading):
+        if faults:
+            raise faults.pop()
+        return interpret(*reading)
+
+    monkeypatch.setattr(watcher, "interpret", fail_once)
+    picture, began = lens.draw(Scene(Seating().layout(START))), time.monotonic()
+    camera = FakeCamera(Frame(picture, began + n / 5) for n in range(15))
+    camera.live = True
+    with Table(Eyes(camera, wiring.open_watcher(None, lens.corners)), journal, SETTINGS) as table:
+        table.run()
+        assert (table.snapshot.view.phase, table.snapshot.faults) == ("opening", (STUMBLED,))
 
 
 def test_a_lost_camera_is_reported_and_the_game_goes_on_when_it_is_back(journal):

@@ -13,11 +13,12 @@ from companion.record.files import read_match
 from companion.record.journal import Journal, JournalError
 from companion.record.seating import Seating
 from companion.referee import commands as cmd
+from companion.referee.referee import Referee
 from companion.rules import START
-from companion.sighting import Layout, sure_of
+from companion.sighting import Layout, SeenDie, sure_of
 from companion.table import recorder
 from companion.table.eyes import Eyes, Handed
-from companion.table.table import Table
+from companion.table.table import STUMBLED, Table
 from tests.table.matches import ANN_AND_BOB, some_turns, store
 from tests.table.simulated import SETTINGS, outcome, players, plays, sightings, step_until, to_the_end
 
@@ -136,6 +137,87 @@ def test_after_a_power_cut_the_match_goes_on_by_the_board_alone(journal, game, m
         to_the_end(table)
     assert len(journal.matches()) == 1
     assert [play[3] for play in plays(journal.match(1))] == [play[3] for play in plays(game[1])]
+
+
+@pytest.mark.parametrize("under_a_hand", [0, 3])
+def test_dice_left_on_the_board_early_in_a_game_do_not_begin_a_new_match(journal, under_a_hand):
+    record = some_turns(2)
+    store(journal, record)
+    dice = tuple(SeenDie(x, 0.5, (0.995, *[0.001] * 5), (0.997, *[0.001] * 3)) for x in (0.7, 0.8))
+    board = replace(sure_of(Seating().layout(record.match.game.position)), dice=dice)
+    board.places[1 : 1 + under_a_hand] = 1
+    with Table(Handed(replace(board, t=n / 10) for n in range(100)), journal) as table:
+        to_the_end(table)
+        assert (table.snapshot.match_id, table.snapshot.view.alert, table.snapshot.view.roll) == (1, None, (1, 1))
+
+
+@pytest.mark.parametrize(("length", "resumed"), [(5, True), (0, False)])
+def test_with_no_clock_last_week_s_money_session_is_only_offered(journal, length, resumed):
+    record = some_turns(4, replace(ANN_AND_BOB, length=length))
+    record.add(ev.Resigned(0))
+    store(journal, record, when=datetime.now(UTC))
+    eyes = Handed(sure_of(Seating().layout(START), t) for t in range(3))
+    with Table(eyes, journal, clock=WallClock(is_set=lambda: False)) as table:
+        to_the_end(table)
+        assert (table.snapshot.match_id == 1, table.snapshot.offered is None) == (resumed, resumed)
+
+
+class Live(Handed):
+    recorded = property(lambda self: False)
+    now = property(lambda self: self._clock)
+
+
+@pytest.fixture
+def faulty_referee(monkeypatch):
+    """It fails once, just after it has noted the second play and before it has told of it."""
+    see, faults = Referee.see, [ZeroDivisionError()]
+
+    def fail_once(referee, sighting):
+        outcome = see(referee, sighting)
+        if faults and len(plays(referee.match)) == 2:
+            raise faults.pop()
+        return outcome
+
+    monkeypatch.setattr(Referee, "see", fail_once)
+
+
+def test_live_play_outlasts_a_fault_of_the_program(journal, game, faulty_referee, caplog):
+    told = set()
+    with Table(Live(game[0]), journal, SETTINGS) as table:
+        table.subscribe(lambda snapshot, _: told.update(snapshot.faults))
+        table.run()
+    assert plays(journal.match(1)) == plays(game[1])
+    assert told == {STUMBLED} and "ZeroDivisionError" in caplog.text
+
+
+def test_a_recording_shows_a_fault_of_the_program(journal, game, faulty_referee):
+    with pytest.raises(ZeroDivisionError), Table(Handed(game[0]), journal, SETTINGS) as table:
+        table.run()
+    assert plays(journal.match(1))[0] == plays(game[1])[0]
+
+
+def test_a_match_file_that_cannot_be_made_does_not_stop_play(journal, game, monkeypatch):
+    monkeypatch.setattr(journal, "export", lambda *_: 1 / 0)
+    with Table(Handed(game[0]), journal, SETTINGS) as table:
+        to_the_end(table)
+        assert "out of date" in table.snapshot.faults[0]
+
+
+def test_a_command_that_is_refused_too_late_leaves_the_referee_with_the_journal(journal, monkeypatch):
+    obey = Referee.obey
+
+    def refuse_afterwards(referee, command, t):
+        outcome = obey(referee, command, t)
+        if isinstance(command, cmd.Resign):
+            raise BadInput("too late")
+        return outcome
+
+    monkeypatch.setattr(Referee, "obey", refuse_afterwards)
+    with Table(Eyes(), journal, ANN_AND_BOB) as table:
+        with pytest.raises(BadInput, match="too late"):
+            tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0), cmd.Resign(1))
+        tap(table, cmd.EnterPlay("24/13", (6, 5)))
+        assert table.snapshot.match == journal.match(1)
 
 
 def test_a_new_game_on_the_board_begins_a_new_match_with_the_last_names(journal, game):
