@@ -38,7 +38,7 @@ class Scan(Protocol):
 
 def raw_field(scan: Scan) -> Floats:
     """In mT, with each sensor's own offset still in it. The outputs follow the supply, so that is divided out."""
-    return (np.array(scan.values) / (2 * max(scan.rail, 1)) - 0.5) / SHARE_PER_MT
+    return np.asarray((np.array(scan.values) / (2 * max(scan.rail, 1)) - 0.5) / SHARE_PER_MT)
 
 
 def supply_volts(scan: Scan) -> float:

@@ -27,9 +27,12 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell is no reason to stop
     try:
         app(prog_name="companion")
-    except (BadInput, OSError) as error:  # even asking whether a file exists can fail
-        cause = (
-            f"cannot use {error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
-        )
-        print(f"companion: {cause}", file=sys.stderr)
-        sys.exit(2)
+    except BadInput as error:
+        _refuse(error)
+    except OSError as error:  # even asking whether a file exists can fail
+        _refuse(f"cannot use {error.filename}: {error.strerror}" if error.filename else error)
+
+
+def _refuse(cause: object) -> None:
+    print(f"companion: {cause}", file=sys.stderr)
+    sys.exit(2)

@@ -1,6 +1,5 @@
 """What `run`, `demo` and `transcribe` share: the page, and stopping in good order."""
 
-import io
 import logging
 import os
 import signal
@@ -22,10 +21,8 @@ STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if ha
 
 
 def speak_plainly() -> None:
-    """Log lines are bare, and a name that the terminal cannot spell is no reason to fall silent."""
+    """Log lines are bare."""
     logging.basicConfig(format="%(message)s")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
 
 
 @contextmanager
