@@ -43,7 +43,7 @@ def part(features: Array, spots: Array, counts: Array) -> Array | None:
     gap = float(((2 * best @ pull / (best @ weights @ best + 1e-2)) ** 2).sum())
     if abs(best.sum()) == size or (gap < LEAST_GAP and counts.sum() < MOST + 0.5):
         return None
-    spread = (unexplained(best) + 4 * SPREAD) / (size + 2)
+    spread = (float(unexplained(best)) + 4 * SPREAD) / (size + 2)
     alone, with_another = cost(best * flips, spread), cost(best * flips[:, None] * flips, spread)
     rivals = np.minimum(alone, (with_another + 1e9 * np.eye(size)).min(axis=1)) if size > 3 else alone
     return np.asarray(best * (rivals - cost(best, spread)).clip(0.1))

@@ -54,7 +54,7 @@ class Motion:
         self.touched = np.zeros(shape, bool)  # moved over since: a die turned in place looks much the same
         centres = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * CELL / SHRINK - 0.5
         self._shares = self._squaring.spots(centres) / geometry.extent
-        self.surface = ((self._shares > 0) & (self._shares < 1)).all(axis=2)
+        self.surface: Array = np.asarray(((self._shares > 0) & (self._shares < 1)).all(axis=2))
 
     def see(self, frame: Array, t: float) -> None:
         small = cv2.GaussianBlur(self._squaring(frame, quickly=True), (3, 3), 0.6)

@@ -15,7 +15,7 @@ from companion.vision.checkers import Checkers, find_checkers
 from companion.vision.corners import checked
 from companion.vision.counting import likelihoods
 from companion.vision.dice import judge_cube, judge_die
-from companion.vision.nets import PITCH, STRIDE, Array, Map, maps_of
+from companion.vision.nets import PITCH, STRIDE, Array, Map, chance, maps_of
 from companion.vision.squared import Squaring
 
 SMALLEST_COVER = 1.2 * (PITCH / STRIDE) ** 2  # cells
@@ -69,9 +69,11 @@ def interpret(
 
 
 def read(frame: Array, squaring: Squaring) -> Reading:
-    """A full reading of a known board."""
+    """A full reading of a known board. With no history to lean on, the net also sees it upside down."""
     picture = squaring(frame)
-    maps = maps_of("boards", picture)
+    views = np.stack([maps_of("boards", picture), maps_of("boards", cv2.flip(picture, -1))[:, ::-1, ::-1]])
+    maps, heat = views.mean(axis=0), chance(views[:, : Map.COVER]).mean(axis=0).clip(1e-6, 1 - 1e-6)
+    maps[: Map.COVER] = np.log(heat / (1 - heat))
     return interpret(squaring, picture, maps, find_blocks(frame, squaring, maps), None)
 
 
