@@ -85,8 +85,8 @@ class Calls:
         return self._by_halves and left_hand in throw.halves
 
     def _out_of_sight(self, throw: Throw) -> bool:
-        """One die in a clear view. That is no proof at a table where dice have gone unseen before."""
+        """One die in a clear view. That is proof only at a table where dice have always been plain to see."""
         die, desk = throw.dice[0], self.desk
-        alone = self.dice.down == [throw] and not self.dice.landing and self.dice.misses == 0
+        alone = self.dice.down == [throw] and not self.dice.landing and self.dice.trusted
         in_view = desk.board.clear and min(desk.still, desk.t - throw.landed) >= ALONE
         return alone and in_view and die.present and throw.real and not throw.unwatched

@@ -3,21 +3,28 @@
 import math
 from itertools import permutations
 
-from companion.referee.throws import SURELY_VOID, Die, Throw
+from companion.referee.throws import SURELY_A_DIE, SURELY_VOID, Die, Throw
 from companion.sighting import SeenDie, Sighting
 
 PARTNER = 0.5  # seconds that a lone die waits for the other to come to rest
 TOGETHER = 2.0  # dice that appear within this many seconds may have been thrown together
 TRACE = 0.3  # what is believed in this much less than the die that lay there is only the mark of its going
+PROOF = 4  # throws that must have been seen plainly before a missing die means anything
 LIFTED = 0.6  # seconds for which the dice's spots must be empty, while a hand hides some other part
 
 
 class Dice:
     def __init__(self) -> None:
         self.down: list[Throw] = []  # on the board, whether or not they have been played
-        self.misses = 0  # how often a die that was there went unseen
+        self.misses = 0  # how often a die that was there went unseen, or nearly
+        self._plain = 0  # throws of which both dice were plain to see
         self._loose: list[Die] = []  # in no throw: just landed, spare, or too faint to trust
         self._look: int | None = None
+
+    @property
+    def trusted(self) -> bool:
+        """Whether dice show so well at this table that one which is not seen is not there."""
+        return self._plain >= PROOF and not self.misses
 
     @property
     def landing(self) -> bool:
@@ -36,7 +43,7 @@ class Dice:
             gone = [die.gone for die in throw.dice if die.gone is not None]
             if (
                 gone
-                and all(die.gone is not None or die.first.presence <= 0.5 for die in throw.dice)
+                and all(die.gone is not None or not _believed(die.first) for die in throw.dice)
                 and not self.landing
             ):
                 throw.seen_lifted = sighting.clear
@@ -59,7 +66,7 @@ class Dice:
                 self.misses += was_gone and die.present
         for n, die in enumerate(self._loose):
             _follow(die, unmatched, sighting)
-            if die.first.presence <= 0.5 and _in_play(die):  # a real die has landed where a faint one was
+            if not _believed(die.first) and _in_play(die):  # a real die has landed where a faint one was
                 self._loose[n] = Die(die.last, sighting.t)
         self._loose = [die for die in self._loose if die.gone is None]
         for seen in unmatched:
@@ -73,6 +80,7 @@ class Dice:
         if len(fresh) == 1 and newest and len(newest.dice) == 1 and newest.dice[0].gone is None:
             newest.dice += self._claim(fresh)
             newest.landed = t
+            self.misses += newest.void == "off_board"
             return None
         if len(fresh) == 1 and t - fresh[0].since < PARTNER:
             return None
@@ -91,6 +99,8 @@ class Dice:
         throw = Throw(t, self._claim(fresh))
         if len(fresh) == 1:
             return self._lone(throw, newest, recent)
+        plain = all(die.first.presence > SURELY_A_DIE for die in fresh)
+        self._plain, self.misses = self._plain + plain, self.misses + (not plain)
         self.down.append(throw)
         return throw
 
@@ -155,7 +165,12 @@ def _on_surface(seen: SeenDie) -> bool:
 
 
 def _in_play(die: Die) -> bool:
-    return die.present and die.last.presence > 0.5 and _on_surface(die.last)
+    return die.present and _believed(die.last) and _on_surface(die.last)
+
+
+def _believed(seen: SeenDie) -> bool:
+    """Pips that can be counted make up for an outline that is hard to see."""
+    return seen.presence > 0.5 or (seen.presence > 0.2 and max(seen.faces) > 0.9)
 
 
 def _cocked(die: Die) -> bool:

@@ -1,6 +1,7 @@
 """Brings the record up to date with a board that has moved on without it, before anyone is accused."""
 
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import NamedTuple
 
 from companion.record import events as ev
@@ -58,7 +59,10 @@ class Gaps:
         """Before a throw, fill in any turns that were missed. Returns the board as seen if it still differs."""
         desk, evidence = self.desk, self.desk.evidence(stale=True)
         position = desk.game.position
-        if self.amend() or (cost := evidence.cost(position)) < SURE or self._under_way(evidence, throw):
+        if self.amend() or (cost := evidence.cost(position)) < SURE:
+            return None
+        if throw and self._under_way(evidence, throw):
+            throw.unwatched = throw.given is None  # those moves may instead be a whole turn that was missed
             return None
         doubted = min(other_boards(desk.match), key=evidence.cost, default=position)
         if evidence.cost(doubted) < cost - SURE:  # the game is going on from what was asked about
@@ -70,11 +74,10 @@ class Gaps:
         stories += [self.two(evidence, player, None, None) for player in desk.on_turn()]
         return None if tell([*stories, self.skipped(evidence, None)], cost) else differs(evidence, position)
 
-    def _under_way(self, evidence: Evidence, throw: Throw | None) -> bool:
+    def _under_way(self, evidence: Evidence, throw: Throw) -> bool:
         """Whether the board shows this very throw being played: its dice were seen late."""
-        if not throw or not (roll := throw.roll):
-            return False
-        for player in self.desk.on_turn():
+        rolls = [throw.roll] if throw.roll else [roll for roll, cost in throw.costs().items() if cost < ASK]
+        for player, roll in product(self.desk.on_turn(), rolls):
             start = facing(self.desk.game.position, player)
             if evidence.costs([*beginnings(start, roll), *legal_results(start, roll)], player).min() < ASK:
                 return True

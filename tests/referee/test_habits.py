@@ -116,10 +116,10 @@ def test_more_than_five_on_a_point_and_checkers_borne_off():
     [("cock", "tilted"), ("on_checker", "on_checker"), ("off_board", "off_board"), ("out_of_sight", "off_board")],
 )
 def test_a_void_throw_is_called_and_thrown_again(incident, reason):
-    referee = followed(incident)
+    referee = followed(incident, turn=7)
     assert alarms(referee) == ["throw_rejected"]
     assert said(referee, ev.ThrowRejected)[0].reason == reason
-    assert said(referee, ev.ThrowRejected)[0].player == said(referee, ev.Played)[2].player
+    assert said(referee, ev.ThrowRejected)[0].player == said(referee, ev.Played)[6].player
 
 
 def test_a_void_throw_that_is_played_anyway_stands_with_a_note():

@@ -156,10 +156,12 @@ def test_a_die_that_may_be_cocked_is_not_called():
 
 def test_a_lone_die_is_no_longer_called_once_a_die_has_gone_unseen():
     table = opened()
+    table.turn(0, 21, "6/3")
+    table.turn(1, 21, "6/3")
     table.distort = lambda sighting: replace(sighting, dice=sighting.dice[:1])
     table.turn(0, 65, "24/18 13/8")
     table.turn(1, 21, "13/11 6/5")
-    assert table.plays[2:] == ["0 65: 24/18 13/8", "1 21: 13/11 6/5"]
+    assert table.plays[4:] == ["0 65: 24/18 13/8", "1 21: 13/11 6/5"]
     assert alarms(table.referee) == ["throw_rejected"]
 
 
@@ -585,3 +587,18 @@ def test_a_push_brings_an_unseen_die_into_view():
     table.show(dice=(DieAt(6, 0.6, 0.5), DieAt(5, 0.95, 0.55)))
     table.show(dice=(DieAt(6, 0.2, 0.5), DieAt(5, 0.3, 0.5)), hands=())
     assert (table.game.roll, said(table.referee, ev.ThrowWithdrawn)) == ((6, 5), [])
+
+
+def test_a_missed_turn_that_looks_like_the_beginning_of_the_next_roll():
+    table = opened()
+    table.move(0, "13/9")
+    table.turn(1, 22, "13/11(2) 24/22(2)")
+    assert (table.game.position, len(table.plays)) == (table.position, 4)
+    assert "illegal_play" not in alarms(table.referee)
+
+
+def test_two_faint_dice_with_plain_pips_are_a_throw():
+    table = opened()
+    table.distort = lambda sighting: replace(sighting, dice=tuple(replace(die, presence=0.3) for die in sighting.dice))
+    table.turn(0, 65, "24/18 13/8")
+    assert (table.plays[2:], alarms(table.referee)) == (["0 65: 24/18 13/8"], [])
