@@ -90,7 +90,7 @@ class Judge:
             self.scribe.write(verdict.best.event("inferred"), throw)
             return "played"
         if accused:
-            self.scribe.write(seen.event(), throw)
+            self.scribe.write(seen.event("inferred" if throw.doubted else None), throw)
         else:
             self.scribe.take_board(seen.after, None)
         if on_board:

@@ -13,6 +13,7 @@ from companion.sighting import Floats, SeenDie
 SAME_SPOT = 0.018
 SURELY_VOID = 0.85
 SURELY_A_DIE = 0.9
+SURELY_READ = 0.99
 READINGS = 5  # kept for each die
 TUMBLED = 0.3  # the chance that a die which was knocked over is played as it now lies
 
@@ -97,6 +98,11 @@ class Throw:
     def real(self) -> bool:
         """One die alone may be a trick of the light."""
         return len(self.dice) != 1 or self.dice[0].first.presence > SURELY_A_DIE
+
+    @property
+    def doubted(self) -> bool:
+        """Whether the dice may well show another roll."""
+        return not self.given and (len(self.dice) < 2 or min(die.faces.max() for die in self.dice) < SURELY_READ)
 
     def costs(self) -> RollCosts:
         """For each roll, how much less likely it is than the best reading."""

@@ -602,3 +602,15 @@ def test_two_faint_dice_with_plain_pips_are_a_throw():
     table.distort = lambda sighting: replace(sighting, dice=tuple(replace(die, presence=0.3) for die in sighting.dice))
     table.turn(0, 65, "24/18 13/8")
     assert (table.plays[2:], alarms(table.referee)) == (["0 65: 24/18 13/8"], [])
+
+
+@pytest.mark.parametrize(("chance", "mark"), [(0.6, "inferred"), (1.0, None)])
+def test_an_illegal_play_that_stands_is_marked_if_its_roll_was_hard_to_read(chance, mark):
+    table = opened()
+    faces = (1 - chance + 1e-6, 1e-6, 1e-6, 1e-6, 1e-6, chance)
+    table.distort = lambda seen: replace(
+        seen, dice=tuple(replace(d, faces=faces) if d.value == 6 else d for d in seen.dice)
+    )
+    table.turn(0, 62, "13/11")
+    table.turn(1, 21, "13/11 6/5")
+    assert [(stood.roll, stood.mark) for stood in said(table.referee, ev.IllegalStood)] == [((6, 2), mark)]
