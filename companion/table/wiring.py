@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import ExitStack
 from functools import partial
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,7 +72,7 @@ def load_profile(name: str) -> "Profile":
     """A saved profile by its name, or a profile's file."""
     from calibration.profile import Profile, ProfileError
 
-    path = Path(name).expanduser() if _is_file(name) else profile_path(name)
+    path = Path(expanduser(name)) if _is_file(name) else profile_path(name)  # noqa: PTH111 - as for a camera
     if not path.exists():
         raise BadInput(f"there is no profile {name!r}: make one with `companion calibrate`")
     try:

@@ -129,6 +129,8 @@ def test_a_player_cannot_sound_out_a_silent_referee(tapped, phone):
     assert director.get("/api/state").json()["turns"][0]["illegal"] is True
     tapped.do(EndMatch())
     assert player.get("/api/matches/1").json()["played"][0]["steps"][0]["illegal"] is True
+    assert player.post("/api/commands", type="undo").status_code == 403, "they could play on, knowing the alerts"
+    assert director.post("/api/commands", type="undo").status_code == 200
 
 
 def test_pip_counts_are_sent_only_if_the_players_want_them(tapped, phone):

@@ -20,6 +20,7 @@ from companion.referee.commands import (
     EnterPlay,
     LetStand,
     StartMatch,
+    Undo,
     command_from_json,
 )
 from companion.web import state
@@ -59,9 +60,11 @@ async def stream(
 
 @router.post("/commands")
 async def obey(site: Here, role: Player, body: Annotated[Json, Body()]) -> Json:
-    table, command = site.table, read_command(body)
-    if state.is_hushed(table.snapshot.match, role):
+    table, command, match = site.table, read_command(body), site.table.snapshot.match
+    if state.is_hushed(match, role):
         command = in_silence(command)
+    elif match.settings.silent and role < Role.director and isinstance(command, Undo | ChangeSettings):
+        raise HTTPException(403, "The alerts have been shown, so only the director may reopen this match.")
     if isinstance(command, StartMatch):
         await outcome(table.start(command.settings))
     elif isinstance(command, EndMatch):
