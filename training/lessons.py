@@ -12,6 +12,7 @@ from companion.vision.nets import CLOSE_UP, NO_DIE, PITCH, STRIDE, Array, Map, b
 from training.pictures import SHIFT, Sample
 
 Losses = dict[str, Tensor]
+BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # far faster where the processor has it, far slower where not
 CROP = 160
 CELLS = CROP // STRIDE
 
@@ -24,7 +25,7 @@ def recoloured(rng: Generator, picture: Array) -> Array:
 
 
 def answer(net: nn.Module, pictures: list[Array], *more: Tensor) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=BFLOAT16):
         return net(torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2), *more).float()
 
 

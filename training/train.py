@@ -1,7 +1,6 @@
-"""Train one net and write it as ONNX: python -m training.train KIND FOLDER STEPS OUT.onnx [--start OUT.pt]"""
+"""Train one net and write it as ONNX: python -m training.train KIND FOLDER STEPS OUT.onnx [--start IN.onnx]"""
 
 import argparse
-import copy
 import pickle
 import time
 from collections import Counter
@@ -9,13 +8,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 
-from companion.vision.nets import CLOSE_UP
-from training.lessons import LESSONS
+from training.lessons import BFLOAT16, LESSONS
 from training.models import build
+from training.weights import export, restore
 
 
 class Orthogonal:
@@ -28,34 +26,12 @@ class Orthogonal:
     def step(self, rate: float) -> None:
         for weight, momentum in zip(self.weights, self.momenta, strict=True):
             momentum.lerp_(weight.grad, 0.07)
-            update = weight.grad.lerp(momentum, 0.93).flatten(1).bfloat16()
+            update = weight.grad.lerp(momentum, 0.93).flatten(1).to(torch.bfloat16 if BFLOAT16 else torch.float32)
             update /= update.norm() + 1e-7
             for _ in range(4):
                 gram = update @ update.T
                 update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
             weight.mul_(1 - rate * 0.03).sub_(update.view(weight.shape), alpha=rate)
-
-
-def export(net: nn.Module, kind: str, out: Path) -> None:
-    torch.save(net.state_dict(), out.with_suffix(".pt"))
-    if kind == "dice":
-        example, axes = (torch.zeros(2, 3, CLOSE_UP, CLOSE_UP), torch.zeros(2)), {"pictures": [0], "slants": [0]}
-    else:
-        example, axes = (torch.zeros(1, 3, 64, 64),), {"pictures": [0, 2, 3]}
-    frozen = copy.deepcopy(net).eval().to(memory_format=torch.contiguous_format)
-    torch.onnx.export(frozen, example, out, input_names=list(axes), dynamic_axes=axes, opset_version=17, dynamo=False)
-    halve(out)
-
-
-def halve(path: Path) -> None:
-    """Store the weights in 16 bits. They are widened again once, as the net loads."""
-    model = onnx.load(path)
-    for weights in model.graph.initializer:
-        name, values = weights.name, onnx.numpy_helper.to_array(weights)
-        if values.dtype == np.float32 and values.size > 1000:
-            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
-    onnx.save(model, path)
 
 
 def main() -> None:
@@ -71,10 +47,10 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.manual_seed(args.steps)
     rng, net = np.random.default_rng(args.steps), build(args.kind).to(memory_format=torch.channels_last)
-    if args.start:
-        net.load_state_dict(torch.load(args.start))
     shards = sorted(args.folder.glob(f"{args.kind}-*.pickle"))
     samples = [sample for shard in shards for sample in pickle.loads(shard.read_bytes())]
+    if args.start:
+        restore(net, args.start, lambda: LESSONS[args.kind](net, rng, samples))
     inner = [p for p in net.parameters() if p.ndim > 1 and p[0].numel() > 64 and len(p) >= 16 and p.numel() > 4000]
     muon = Orthogonal(inner)
     adam = torch.optim.AdamW(
