@@ -11,7 +11,7 @@ from companion.rules import Score
 _LONGEST_LINE = 1000
 _RIGHT_COLUMN = 20
 _TAG = re.compile(r'[;#]\s*\[(\w[\w ]{0,39}?) {1,9}["“”](.*)["“”] {0,9}\]')
-_REMARK = re.compile(r"; In game (\d{1,6}), turn (\d{1,6}): (.*)")
+_REMARK = re.compile(r"; In game (\d{1,6}), turn (\d{1,6}) - (.*)")
 _LENGTH = re.compile(r"(\d{1,4})[ -]+points?\s+match", re.IGNORECASE)
 _GAME = re.compile(r"game\s+\d+", re.IGNORECASE)
 _SCORES = re.compile(r"(.*?):\s*(\d{1,6})\s(.*):\s*(\d{1,6})")

@@ -16,8 +16,9 @@ _CELL = 27
 def write_mat(sheet: Sheet) -> str:
     lines = [f'; [{name} "{one_line(value)}"]' for name, value in _tags(sheet)]
     # Remarks go up here, because GNU Backgammon takes a comment inside a game for a move.
+    # No colon follows the number, which simple readers would take for a roll.
     for number, game in enumerate(sheet.games, 1):
-        lines += (f"; In game {number}, turn {turn}: {text}" for turn, text in _remarks(game))
+        lines += (f"; In game {number}, turn {turn} - {text}" for turn, text in _remarks(game))
     lines += ("", f" {sheet.length} point match", "")
     names = [column_name(name, player) for player, name in enumerate(sheet.players)]
     games = zip(sheet.games, sheet.scores(), strict=True) if sheet.games else [(Game(), sheet.score)]

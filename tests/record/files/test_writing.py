@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -31,6 +32,12 @@ def test_a_sheet_comes_back_as_it_was_written(sheet):
     mat, sgf = (parse_match(write(sheet).encode()) for write in (write_mat, write_sgf))
     assert (mat, mat.warnings, sgf.warnings) == (sheet, (), ())
     assert replace(sgf, options=replace(sgf.options, beavers=sheet.options.beavers)) == sheet  # SGF has no such rule
+
+
+def test_a_remark_on_a_turn_does_not_look_like_a_roll():
+    turns = [Turn(n % 2, (6, 5), None, "inferred") for n in range(12)]
+    head = write_mat(Sheet(games=(Game(tuple(turns)),))).partition(" Game 1")[0]
+    assert "turn 11" in head and not re.search("[1-6]{2}:", head)
 
 
 def test_an_unplayed_roll_before_a_set_position_does_not_become_an_illegal_play():
