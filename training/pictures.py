@@ -17,7 +17,18 @@ from companion.sim.draw.canvas import Array, View, fill
 from companion.sim.draw.dice import Die
 from companion.sim.draw.exposure import photograph
 from companion.sim.draw.hands import HIGH, draw_cup, draw_hand
-from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, CUBE_ZOOM, NO_DIE, PITCH, UNKNOWN_SLANT
+from companion.vision.nets import (
+    CLOSE_UP,
+    CLOSE_UP_EDGES,
+    CUBE_ZOOM,
+    NO_DIE,
+    PITCH,
+    STRIDE,
+    UNKNOWN_SLANT,
+    Map,
+    maps_of,
+)
+from companion.vision.peaks import peaks
 from training.stage import Stage, draw_loose, loose_dice, random_eye
 
 Sample = dict[str, Any]
@@ -56,7 +67,12 @@ def _scatter(rng: Generator, stage: Stage, count: int) -> None:
         die = stage.throw(rng, look, LIES[rng.choice(4, p=[0.55, 0.2, 0.12, 0.13])])
         beside = die.centre[:2] + rng.normal(0, 0.25, 2) if die and rng.random() < 0.3 else None
         stage.throw(rng, look, "valid", beside)
-    stage.throw(rng, stage.look(rng, cube=True), "valid" if rng.random() < 0.4 else "off_board")
+    stage.throw(rng, stage.look(rng, cube=True), "valid" if rng.random() < 0.25 else "off_board")
+    # Most throws land, and most doubles are offered, between the rows: just where makers put their badges.
+    size = stage.board.measures
+    for cube in rng.random(2) < 0.5:
+        x = rng.choice([3, size.width - 3]) + rng.normal(0, 1.1)
+        stage.throw(rng, stage.look(rng, cube=cube), "valid", np.array([x, rng.normal(size.depth / 2, 0.45)]))
 
 
 def boards(rng: Generator) -> Iterator[Sample]:
@@ -65,7 +81,7 @@ def boards(rng: Generator) -> Iterator[Sample]:
     size = board.measures
     for _ in range(2):
         stage = Stage.random(rng, board)
-        _scatter(rng, stage, 4)
+        _scatter(rng, stage, 3)
         view = View.looking(random_eye(rng, stage.middle), stage.middle, 1000, 0, BOARD_SIZE)
         stretch = PITCH * np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.045, 2))
         target = (size.corners - stage.middle)[:, :2] * stretch + np.array(BOARD_SIZE) / 2
@@ -125,6 +141,7 @@ def _close_up(rng: Generator, picture: Array, die: Die | None, slant: float) -> 
 def dice(rng: Generator) -> Iterator[Sample]:
     """Close-ups of a die, a cube, or something that is neither."""
     board = Board(rng)
+    yield from decoys(rng, board)
     for _ in range(4):
         stage = Stage.random(rng, board)
         for look in (stage.look(rng), stage.look(rng), stage.look(rng), stage.look(rng, cube=True)):
@@ -154,25 +171,44 @@ def dice(rng: Generator) -> Iterator[Sample]:
             if rng.random() < 0.12:
                 draw_hand(canvas, rng, at[:2] + rng.normal(0, 0.3, 2), rng.uniform(0, 7))
             yield _close_up(rng, canvas.picture, None, slant)
-        for _ in range(3):
-            loose = loose_dice(rng, int(rng.choice([1, 1, 1, 3, 4, 8])), 1)
-            die, empty = loose[0], rng.random() < 0.12
-            at = die.centre + np.array([*m.ring((0, 0), die.look.edge * 0.75 * empty, 1, rng.uniform(0, 7))[0], 0])
-            if empty and any(np.linalg.norm(other.centre - at) < 0.55 * die.look.edge for other in loose):
-                continue
-            view, slant = _close_view(rng, at, die.look.edge, random_eye(rng, at, 52, 0.8), rng.random() < 0.15)
-            yield _close_up(
-                rng,
-                draw_loose(rng, view, m.tabletop(rng) if empty else board.table, loose).picture,
-                None if empty else die,
-                slant,
-            )
+        for _ in range(4):
+            yield from loose(rng, board.table)
+
+
+def loose(rng: Generator, table: Array) -> Iterator[Sample]:
+    """A die among others with no board, or the gap between them."""
+    heap = loose_dice(rng, int(rng.choice([1, 1, 1, 3, 4, 8])), 1)
+    die, empty = heap[0], rng.random() < 0.12
+    at = die.centre + np.array([*m.ring((0, 0), die.look.edge * 0.75 * empty, 1, rng.uniform(0, 7))[0], 0])
+    if not empty or all(np.linalg.norm(other.centre - at) >= 0.55 * die.look.edge for other in heap):
+        view, slant = _close_view(rng, at, die.look.edge, random_eye(rng, at, 52, 0.8), rng.random() < 0.15)
+        picture = draw_loose(rng, view, m.tabletop(rng) if empty else table, heap).picture
+        yield _close_up(rng, picture, None if empty else die, slant)
+
+
+def decoys(rng: Generator, board: Board) -> Iterator[Sample]:
+    """Close-ups of whatever the board net takes for a die or a cube on a board that has none."""
+    stage = Stage.random(rng, board)
+    eye = random_eye(rng, stage.middle, 20)
+    view = View.looking(eye, stage.middle, PITCH * float(np.linalg.norm(eye - stage.middle)), 0, BOARD_SIZE)
+    picture = photograph(rng, stage.draw(rng, view).picture, PITCH, 0.75)
+    found = peaks(maps_of("boards", picture), [Map.DIE, Map.CUBE], 0.02)
+    for cell, edge, peak in zip(found.cells[:4], found.sizes, found.presence, strict=False):
+        x, y, scale = np.linalg.solve(view.plane(0.2), [*(cell + 0.5) * STRIDE - 0.5, 1])
+        for _ in range(1 + (peak > 0.15)):
+            close, slant = _close_view(rng, np.array([x / scale, y / scale, 0.2]), float(edge), eye, True)
+            yield _close_up(rng, stage.draw(rng, close).picture, None, slant)
+    for _ in range(2):
+        yield _trinket(rng)
 
 
 def _trinket(rng: Generator) -> Sample:
     side = CLOSE_UP + SHIFT
     picture = m.material(rng, (2 * side,) * 2, m.any_colour(rng), rng.random() < 0.3)
     m.trinket(rng, picture, rng.normal(side, 3, 2), rng.uniform(18, 32))
+    skew = np.eye(2) + rng.normal(0, 0.1, (2, 2))
+    warp = np.column_stack([skew, side - skew.sum(axis=1) * side])
+    picture = cv2.warpAffine(picture, warp, (2 * side,) * 2, borderMode=cv2.BORDER_REFLECT)
     picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
     return _close_up(rng, picture, None, UNKNOWN_SLANT if rng.random() < 0.6 else rng.uniform(0, 0.6))
 

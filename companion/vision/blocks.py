@@ -10,15 +10,21 @@ from calibration.geometry import Geometry
 from companion.vision.checkers import THICKNESS, WALL
 from companion.vision.closeups import CloseUp, close_up
 from companion.vision.motion import difference
-from companion.vision.nets import PITCH, STRIDE, Array, Map, brightest, chance, maps_of
-from companion.vision.peaks import peaks
+from companion.vision.nets import CUBE_ZOOM, PITCH, STRIDE, Array, Map, brightest, chance, maps_of
+from companion.vision.peaks import Peaks, peaks
 from companion.vision.squared import Squaring
 
 USUAL_EDGE = 0.47  # of a die, in pitches
-LARGEST_EDGE = 0.66  # what is larger is ever likelier to be the cube
+LARGEST_EDGE = 0.66
+CUBE_ODDS = ((0.38, 0.52, LARGEST_EDGE, 0.86), (-5, 0, 0, 8))  # edges, and the log odds of a cube that they give
+STEEP = 0.62  # a slant from which one die is drawn out to the length of two
 MOST_ON_A_TABLE = 14
 WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
-HINTED = 0.25  # the peak that a die-sized change counts for
+HINTED = 0.25  # the peak that a change of the right size counts for
+ZOOMED_EDGE, ZOOMED_SIDE = 0.55, 96  # the size in pitches at which the net parts dice best, and pixels to show it
+
+Proposal = tuple[Array, float, float]  # a spot, an edge and a peak
+Hint = tuple[Array, float]  # a spot, and the edge of what may lie there
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +45,10 @@ class Block:
         return float(
             chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, [0.05, 0.25, 0.7], [-5, -1.8, 2.5]))
         )
+
+    @property
+    def cube_presence(self) -> float:
+        return self.presence * self.look.cube / (self.look.die + self.look.cube)
 
     @property
     def obstacle(self) -> list[float]:
@@ -66,11 +76,40 @@ def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: f
     slant, stretch, pixel = geometry.slant(spot), geometry.stretch(spot), geometry.pixels(spot)
     toward = slant / np.hypot(*slant) if slant.any() else np.array([0, 1])
     pixels = edge * float(np.hypot(*(stretch @ (toward[1], -toward[0]))))
-    look = close_up(frame, pixel, pixels, stretch @ toward, float(np.hypot(*slant)))
-    look = look.favouring_cube(float(np.exp(np.clip((edge - LARGEST_EDGE) / 0.025, 0, 8))))
+    view = (stretch @ toward, float(np.hypot(*slant)))
+    look = close_up(frame, pixel, pixels, *view)
+    look = look.favouring_cube(float(np.exp(np.interp(edge, *CUBE_ODDS))))
+    if look.cube > max(look.die, 0.1):
+        look = look.numbered_as(close_up(frame, pixel, pixels * CUBE_ZOOM, *view))
     foot = geometry.beneath(spot, edge / 2 + look.lies[1:] @ (THICKNESS / 2, THICKNESS, WALL / 2))
     stranger = usual is not None and look.die > look.cube and abs(np.log(edge / usual)) > 0.45
     return Block(pixel, spot, foot, edge, peak / (1 + stranger), look)
+
+
+def _told_apart(frame: Array, geometry: Geometry, proposed: list[Proposal]) -> list[Proposal]:
+    """The peaks of small dice side by side run together, and a die seen off its centre looks tilted. So zoom in."""
+    kept: list[Proposal] = []
+    while proposed:
+        spot, edge, peak = proposed[0]
+        near = [each for each in proposed if np.hypot(*(each[0] - spot)) < 1.7 * edge]
+        if len(near) == 1 or peak < 0.3 or edge > USUAL_EDGE or np.hypot(*geometry.slant(spot)) > STEEP:
+            near = closer = proposed[:1]
+        else:
+            step, middle = edge / ZOOMED_EDGE / PITCH, (ZOOMED_SIDE - 1) / 2
+            axes = geometry.stretch(spot) * step
+            place = np.column_stack([axes, geometry.pixels(spot) - axes @ (middle, middle)])
+            patch = cv2.warpAffine(frame, place, (ZOOMED_SIDE,) * 2, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
+            found = _peaks(maps_of("boards", patch, brightest(frame)))
+            spots = spot + ((found.cells + 0.5) * STRIDE - 0.5 - middle) * step
+            every = zip(spots, (found.sizes * PITCH * step).tolist(), found.presence.tolist(), strict=True)
+            closer = [each for each in every if np.hypot(*(each[0] - spot)) < 1.9 * edge and each[2] > 0.3] or near
+        kept += closer
+        proposed = [each for each in proposed if all(each is not other for other in near)]
+    return kept
+
+
+def _peaks(maps: Array) -> Peaks:
+    return peaks(maps, [Map.DIE, Map.CUBE], 0.05, 1.7, touching=True)
 
 
 def find_blocks(
@@ -79,42 +118,44 @@ def find_blocks(
     maps: Array,
     known: Sequence[Block] = (),
     die_edge: float | None = None,
-    hints: Sequence[Array] = (),
+    hints: Sequence[Hint] = (),
 ) -> list[Block]:
     """`known` blocks have not changed since an earlier frame. `hints` are spots to examine even if no peak is there."""
-    found, blocks = peaks(maps, [Map.DIE, Map.CUBE], 0.05, 1.7, touching=True), list(known)
+    found, blocks = _peaks(maps), list(known)
     proposed = list(zip(squaring.cell_spots(found.cells), found.sizes.tolist(), found.presence.tolist(), strict=True))
-    proposed = proposed[:MOST_ON_A_TABLE] + [(hint, die_edge or 0.4, 0) for hint in hints[:MOST_ON_A_TABLE]]
+    proposed = _told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]) + [
+        (*hint, 0) for hint in hints[:MOST_ON_A_TABLE]
+    ]
     for spot, edge, peak in proposed:
         if all(np.hypot(*(block.seen_at - spot)) > block.edge * 0.6 or block.presence < 0.5 for block in blocks):
-            hinted = any(np.hypot(*(hint - spot)) < edge * 0.6 for hint in hints)
+            hinted = any(np.hypot(*(hint - spot)) < edge * 0.6 for hint, _ in hints)
             blocks.append(_examine(frame, squaring.geometry, spot, edge, max(peak, HINTED * hinted), die_edge))
     return _apart(blocks)
 
 
-def die_sized_changes(squaring: Squaring, picture: Array, earlier: Array, maps: Array) -> list[Array]:
-    """Spots where something about as large as a die has come or gone: one may match the cloth too well for the net."""
+def changes(squaring: Squaring, picture: Array, earlier: Array, maps: Array, die_edge: float | None) -> list[Hint]:
+    """Where something as large as a die or a cube has come or gone. The net may take either for part of the cloth."""
     halves = [cv2.resize(part, None, fx=0.5, fy=0.5) for part in (picture, earlier)]
     changed = (difference(*halves) > 0.1 * brightest(halves[0])).astype(np.uint8)
     _, _, boxes, centres = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3))))
-    sides = boxes[:, 2:4] * 2 / PITCH
-    centres = centres[(sides.min(axis=1) > 0.2) & (sides.max(axis=1) < 0.85)] * 2 + 0.5
-    return [
-        squaring.spots(np.array([x, y])) for x, y in centres if maps[Map.COVER, int(y / STRIDE), int(x / STRIDE)] < -2
-    ]
+    hints = []
+    for centre, sides in zip(centres * 2 + 0.5, boxes[:, 2:4] * 2 / PITCH, strict=True):
+        if sides.min() < 0.2 or sides.max() > 1.6:
+            continue
+        spot, there = squaring.spots(centre), maps[:, int(centre[1] / STRIDE), int(centre[0] / STRIDE)]
+        between_rows = abs(spot[1] - squaring.geometry.depth / 2) < 1.2  # elsewhere, that size is a checker's
+        if there[Map.COVER] < -2 and sides.max() < 0.85:
+            hints.append((spot, die_edge or 0.4))
+        elif there[Map.COVER] < -2 and between_rows and sides.min() > LARGEST_EDGE and there[Map.CHECKER] < -1:
+            hints.append((spot, min(0.85 * float(sides.min()), 0.9)))
+    return hints
 
 
 def loose_dice(picture: Array, edge: float) -> list[Block]:
     """Dice of about this many pixels in an upright photo with no board."""
     scale = USUAL_EDGE * PITCH / edge
     size = (max(round(picture.shape[1] * scale), 8), max(round(picture.shape[0] * scale), 8))
-    found = peaks(
-        maps_of("boards", cv2.resize(picture, size, interpolation=cv2.INTER_AREA)),
-        [Map.DIE, Map.CUBE],
-        0.05,
-        1.7,
-        touching=True,
-    )
+    found = _peaks(maps_of("boards", cv2.resize(picture, size, interpolation=cv2.INTER_AREA)))
     blocks = []
     for cell, size_seen, peak in zip(found.cells, found.sizes, found.presence, strict=True):
         pixel = (cell + 0.5) * STRIDE * np.array(picture.shape[1::-1]) / size - 0.5

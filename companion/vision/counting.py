@@ -9,6 +9,7 @@ from companion.vision.nets import Array, chance
 OVERLOOKED = 3e-4  # the likelihood of one checker more or fewer than the net had any thought of
 UNDERNEATH = 0.02  # and of one more under a full row: from overhead, one set squarely on another hardly shows
 NEVER = 1e-9
+ALL_THERE = 30  # fifteen in play is this much commoner than fourteen, which raises a doubt and no count
 DOUBT = 0.12  # a second count with this likelihood makes a place unsure
 
 
@@ -64,6 +65,7 @@ def best_layout(places: Array, bar: Array) -> tuple[Layout, list[int]]:
         giving_way = (rivals * (side < side[best, None])).max(axis=1)
         elsewhere = np.array([np.delete(giving_way, place).max() for place in each]).clip(0, 1)
         rivals *= np.where(side - side[best, None] + side[best].sum() > CHECKERS, elsewhere[:, None], 1)
+        rivals *= np.where(side - side[best, None] == 1, ALL_THERE if side[best].sum() == CHECKERS - 1 else 1, 1)
     doubtful = (rivals.max(axis=1) > DOUBT) | (best != rows.argmax(axis=1))
     counts = COUNTS[best].tolist()
     unsure = sorted({min(int(place), BAR) for place in np.flatnonzero(doubtful)})

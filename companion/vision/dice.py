@@ -42,7 +42,7 @@ def judge_cube(blocks: list[Block], geometry: Geometry) -> SeenCube | None:
         return _beyond(geometry, block.foot, False) < -0.15
 
     # A cube on the surface is a double, so more is asked of it.
-    cubes = [block for block in blocks if block.presence * block.look.cube > (0.8 if offered(block) else 0.4)]
+    cubes = [block for block in blocks if block.cube_presence > (0.8 if offered(block) else 0.4)]
     if not cubes:
         return None
     cube = max(cubes, key=lambda block: block.presence * block.peak)

@@ -11,7 +11,7 @@ from calibration.geometry import Corners, Geometry
 from calibration.profile import Profile
 from companion.sighting import PLACES, Layout, Sighting
 from companion.vision import finding
-from companion.vision.blocks import die_sized_changes, find_blocks
+from companion.vision.blocks import changes, find_blocks
 from companion.vision.checkers import BAR
 from companion.vision.lookout import Lookout
 from companion.vision.memory import Memory
@@ -97,8 +97,8 @@ class Watcher(Lookout):
             if self._motion is None:
                 self._squaring = None
             return
-        hints = [block.seen_at for block in earlier.blocks if block not in known] if earlier else []
-        hints += die_sized_changes(squaring, picture, self._clear.picture, maps) if self._clear else []
+        hints = [(block.seen_at, block.edge) for block in earlier.blocks if block not in known] if earlier else []
+        hints += changes(squaring, picture, self._clear.picture, maps, self.die_edge) if self._clear else []
         blocks = find_blocks(frame, squaring, maps, known, self.die_edge, hints)
         self._reading = reading = interpret(squaring, picture, maps, blocks, self._palette)
         self._note_dice([block for block in reading.blocks if block not in known])

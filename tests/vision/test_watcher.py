@@ -6,7 +6,7 @@ import pytest
 
 from calibration.profile import Profile
 from companion.sim.camera import SimCamera
-from companion.sim.scene import DieAt, HandAt, Scene
+from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
 from companion.vision.tray import TrayWatcher
 from companion.vision.watcher import Watcher
 from tests.vision.layouts import MOVED, START
@@ -65,6 +65,13 @@ def test_a_hand_that_never_rests_does_not_blind_the_other_side(film):
     for n in range(8):
         look = film.show(Scene(START, DICE, hands=(HandAt(0.1 + 0.04 * (n % 2), 0.4, "top"),)), 1)
     assert sorted(die.value for die in look.dice) == [2, 6]
+
+
+def test_a_cube_put_down_where_boards_have_badges_is_seen_and_stays_seen_under_a_hand(film):
+    offer = Scene(START, cube=CubeAt(2, 0.23, 0.5))
+    assert film.show(offer).cube.value == 2
+    film.show(replace(offer, hands=(HandAt(0.23, 0.5, "top"),)))
+    assert film.show(offer).cube.on_surface and film.show(Scene(START)).cube is None
 
 
 def test_a_place_that_looks_as_it_did_holds_what_was_confirmed_until_that_is_undone(film):

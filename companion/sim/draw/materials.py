@@ -172,11 +172,14 @@ def trinket(rng: Generator, picture: Array, centre: Array, radius: float) -> Non
         polygon(picture, ring(centre, radius), colour)
         polygon(picture, ring(centre, radius * rng.uniform(0.5, 0.9)), colour * rng.uniform(0.8, 1.2))
         return
+    colour = black(rng) if rng.random() < 0.4 else colour
     turn, legend = rng.uniform(0, np.pi), white(rng) if lightness(colour) < 128 else black(rng)
-    for key in (centre, *ring(centre, radius * 2.3, 4, turn)[rng.random(4) < kind - 0.3]):
+    apart, height = radius * rng.uniform(2.05, 2.4), radius * rng.uniform(0.2, 0.6)
+    neighbours = np.vstack([ring(centre, apart, 4, turn), ring(centre, apart * 1.414, 4, turn + np.pi / 4)])
+    for key in (centre, *neighbours[rng.random(8) < kind - 0.2]):
         polygon(picture, ring(key, radius * 1.35, 4, turn + np.pi / 4), colour)
-        if kind > 0.5:
-            lettering(rng, picture, key + rng.normal(0, radius / 4, 2), radius * rng.uniform(0.4, 0.8), legend, 3)
+        for _ in range(rng.choice([0, 1, 1, 1, 2])):
+            lettering(rng, picture, key + rng.normal(0, radius / 3, 2), height, legend, int(1.5 * radius / height))
 
 
 def tabletop(rng: Generator, bare: bool = False) -> Array:
