@@ -1,6 +1,8 @@
 """Vision and the referee on simulated club play, through drawn pictures of random tables.
 
 Run as `python -m benchmarks.drawn_turns [TURNS] [--tables N]`. The corners are given and there is no profile.
+Where two colours are about equally light, the camera may call the other one dark. The names are then swapped before
+play, as the players would do, and the table is counted.
 """
 
 import argparse
@@ -10,9 +12,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import cv2
+import numpy as np
 
 from benchmarks.marking import club_players, mark, summary, until
 from companion.record.events import Event
+from companion.referee.commands import SwapColours
 from companion.referee.referee import Referee
 from companion.sighting import Sighting
 from companion.sim.camera import SimCamera
@@ -24,9 +28,13 @@ FPS = 8
 
 def watch(seed: int, turns: int, referee: Referee, truth: list[Event]) -> Iterator[Sighting]:
     camera = SimCamera(seed)
-    watcher = Watcher(corners=camera.corners)
+    watcher, named = Watcher(corners=camera.corners), False
     for t, scene in frames(until(club_players(seed), turns, truth), FPS):
         sighting = watcher.see(camera.draw(scene), t)
+        if not (named or sighting.hidden.any()):
+            named = True
+            if np.dot(sighting.likeliest().places, scene.layout.places) < 0:
+                referee.obey(SwapColours(), t)
         outcome = referee.see(sighting)
         if outcome.unlearn:
             watcher.unlearn()
@@ -54,7 +62,7 @@ def main() -> None:
             print(
                 f"table {seed}: {here['plays right']} of {here['plays']} plays right", *faults[:8], sep="; ", flush=True
             )
-            count += here
+            count += here + Counter({"tables with the colours swapped": referee.match.games[0].seating.dark})
     print(summary(count))
     print(f"CPU time, with the drawing: {time.process_time() / count['plays']:.2f} s a turn")
 

@@ -124,7 +124,7 @@ class Throw:
             reasons: dict[Void, float] = {"tilted": tilted, "off_board": off_board}
             if settings.on_checker == "void":
                 reasons["on_checker"] = on_checker
-            if sum(reasons.values()) > SURELY_VOID and die.first.presence > 0.5 and self.real:
+            if sum(reasons.values()) > SURELY_VOID and die.first.presence > SURELY_A_DIE:
                 return max(reasons, key=lambda reason: reasons[reason]), die
         return ("off_board", self.dice[0]) if self.strayed and self.real and not self.roll else None
 

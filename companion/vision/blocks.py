@@ -47,6 +47,10 @@ class Block:
         )
 
     @property
+    def plain(self) -> bool:
+        return self.presence > 0.97 and max(self.look.die, self.look.cube) > 0.9
+
+    @property
     def cube_presence(self) -> float:
         return self.presence * self.look.cube / (self.look.die + self.look.cube)
 

@@ -28,7 +28,8 @@ def judge_die(block: Block, geometry: Geometry, obstacles: Array, tray: bool = F
     apart = min(gaps.min(initial=9) - 0.65 * block.edge - 0.04, -beyond - 0.8 * block.edge - 0.1)
     tilted *= max(float(chance(-apart / 0.04)), UNSUPPORTED)
     clear = float(chance((gaps.min(initial=9) - 0.4 * block.edge) / 0.025))
-    on_checker *= 0 if tray else max(1 - clear, UNSUPPORTED)
+    under = chance((0.4 * block.edge - gaps) / 0.025) * np.minimum(others[:, 3] / 0.7, 1) ** 2
+    on_checker *= 0 if tray else under.max(initial=UNSUPPORTED)
     tilted *= 1 - clear * float(chance((10 - block.look.tilt) / 2.5))  # on the floor, a slight tilt falls flat
     by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
     off = float(chance(by_looks + (beyond + 0.03) / 0.07))

@@ -17,6 +17,7 @@ from companion.vision.lookout import Lookout
 from companion.vision.memory import Memory
 from companion.vision.motion import CELL, Motion, difference, grown
 from companion.vision.nets import STRIDE, Array, brightest, maps_of
+from companion.vision.ornaments import Ornaments
 from companion.vision.reading import Reading, covered, interpret, place_windows
 from companion.vision.squared import Squaring
 
@@ -31,7 +32,7 @@ class Watcher(Lookout):
     def __init__(self, profile: Profile | None = None, corners: Corners | None = None) -> None:
         super().__init__(profile, corners)
         self._palette = profile.palette if profile else None
-        self._memory = Memory()
+        self._memory, self._ornaments = Memory(), Ornaments()
         self._reading: Reading | None = None
         self._clear: Reading | None = None  # the last reading of which all was in view
         self._evidence_of: tuple[Array, Array] = (self._sighting.places, self._sighting.bar)
@@ -45,6 +46,14 @@ class Watcher(Lookout):
         if self._clear is None:
             return
         self._memory.learn(self._clear, layout)
+        self._ornaments.learn(self._clear.picture)
+        if now := self._reading:
+            blocks = self._ornaments.without(now.blocks, now.squaring, now.picture)
+            if blocks != now.blocks:
+                self._reading, self._unseen = (
+                    interpret(now.squaring, now.picture, now.maps, blocks, self._palette),
+                    None,
+                )
         checkers = self._clear.checkers
         owners = np.sign([*layout.places, 0])[checkers.places] * (checkers.presence > 0.5)
         if (owners < 0).any() and (owners > 0).any():
@@ -83,6 +92,7 @@ class Watcher(Lookout):
     def _adopt(self, fit: finding.Fit) -> None:
         self._place(fit.geometry)
         self._agreement, self._reading, self._clear = fit.agreement, None, None
+        self._ornaments = Ornaments()
         self._last_fit = fit.geometry if fit.agreement else None
 
     def _read(self, frame: Array, motion: Motion, cells: Array, t: float) -> None:
@@ -100,6 +110,7 @@ class Watcher(Lookout):
         hints = [(block.seen_at, block.edge) for block in earlier.blocks if block not in known] if earlier else []
         hints += changes(squaring, picture, self._clear.picture, maps, self.die_edge) if self._clear else []
         blocks = find_blocks(frame, squaring, maps, known, self.die_edge, hints)
+        blocks = self._ornaments.without(blocks, squaring, picture)
         self._reading = reading = interpret(squaring, picture, maps, blocks, self._palette)
         self._note_dice([block for block in reading.blocks if block not in known])
         self._cover(reading.covered)
