@@ -126,7 +126,10 @@ def find_blocks(
 ) -> list[Block]:
     """`known` blocks have not changed since an earlier frame. `hints` are spots to examine even if no peak is there."""
     found, blocks = _peaks(maps), list(known)
-    proposed = list(zip(squaring.cell_spots(found.cells), found.sizes.tolist(), found.presence.tolist(), strict=True))
+    # On the very middle of a checker, the size that the net gives is the checker's.
+    masked = (found.facts[:, Map.CHECKER] > -1) & (found.sizes > LARGEST_EDGE - 0.06)
+    edges = np.where(masked, die_edge or USUAL_EDGE, found.sizes).tolist()
+    proposed = list(zip(squaring.cell_spots(found.cells), edges, found.presence.tolist(), strict=True))
     proposed = _told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]) + [
         (*hint, 0) for hint in hints[:MOST_ON_A_TABLE]
     ]
@@ -148,7 +151,7 @@ def changes(squaring: Squaring, picture: Array, earlier: Array, maps: Array, die
             continue
         spot, there = squaring.spots(centre), maps[:, int(centre[1] / STRIDE), int(centre[0] / STRIDE)]
         between_rows = abs(spot[1] - squaring.geometry.depth / 2) < 1.2  # elsewhere, that size is a checker's
-        if there[Map.COVER] < -2 and sides.max() < 0.85:
+        if there[Map.COVER] < -2 and sides.max() < max(0.85, 2.1 * (die_edge or 0)):
             hints.append((spot, die_edge or 0.4))
         elif there[Map.COVER] < -2 and between_rows and sides.min() > LARGEST_EDGE and there[Map.CHECKER] < -1:
             hints.append((spot, min(0.85 * float(sides.min()), 0.9)))

@@ -30,6 +30,10 @@ class Checkers:
     light: Array  # log odds that it is the lighter colour: the same for all on one point
     colours: Array  # as in a Palette
 
+    @property
+    def obstacles(self) -> Array:
+        return np.asarray(np.column_stack([self.feet, self.widths / 2, self.presence])[self.presence > 0.1])
+
 
 def find_checkers(squaring: Squaring, picture: Array, maps: Array, palette: Palette | None) -> Checkers:
     geometry, found = squaring.geometry, peaks(maps, [Map.CHECKER], 0.08, 2.2)

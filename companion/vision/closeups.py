@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
 
-UNREAD = 0.3
+UNREAD = 0.6
 _GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: three glances err less than one
 
 
@@ -38,9 +38,9 @@ class CloseUp:
         return replace(self, kinds=kinds)
 
     def faces(self, cube: bool = False) -> tuple[float, ...]:
-        """A die that hardly looks like one is not trusted to show its face."""
+        """A die that is hard to make out may show any face, and not only the net's second choice."""
         faces = self.kinds[6 * cube : 6 * cube + 6]
-        unread = 6e-5 + (0 if cube else UNREAD * (1 - self.die))
+        unread = 6e-5 + (0 if cube else UNREAD * (1 - faces.max()))
         return tuple((faces / faces.sum() * (1 - unread) + unread / 6).tolist())
 
 

@@ -7,6 +7,8 @@ from companion.sighting import SeenCube, SeenDie
 from companion.vision.blocks import Block
 from companion.vision.nets import Array, chance
 
+NOTHING = np.empty((0, 4))
+DECEIVED = 0.02  # looks alone are never surer: a die on a round badge seems to lie on a checker
 UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
 
 
@@ -17,18 +19,29 @@ def _beyond(geometry: Geometry, spot: Array, tray: bool) -> float:
     return outside if tray else max(outside, float(geometry.bar / 2 - from_middle[0]))
 
 
-def judge_die(block: Block, geometry: Geometry, obstacles: Array, tray: bool = False) -> SeenDie:
-    """`obstacles` has a row of x, y, radius and presence for each checker and block, this one too."""
+def _gaps(spot: Array, obstacles: Array) -> Array:
+    return np.asarray(np.linalg.norm(obstacles[:, :2] - spot, axis=1) - obstacles[:, 2])
+
+
+def judge_die(
+    block: Block, geometry: Geometry, obstacles: Array, former: Array = NOTHING, tray: bool = False
+) -> SeenDie:
+    """`obstacles` has a row of x, y, radius and presence for each checker and block, this one too.
+
+    `former` has the same for the checkers of an earlier picture: a large die can hide the one that it lies on.
+    """
     beyond = _beyond(geometry, block.foot, tray)
     others = obstacles[(obstacles[:, :2] != block.foot).any(axis=1)]
-    gaps = np.linalg.norm(others[:, :2] - geometry.beneath(block.seen_at, block.edge / 2), axis=1) - others[:, 2]
+    middle = geometry.beneath(block.seen_at, block.edge / 2)
+    gaps, supports = _gaps(middle, others), np.vstack([others, former])
     valid, tilted, on_checker, off = block.look.lies
+    valid = max(valid, DECEIVED)
     # A flat die takes up room; a tilted one leans on something.
     valid *= max(float(chance((gaps[others[:, 3] > 0.5].min(initial=9) - block.edge / 2 + 0.1) / 0.03)), UNSUPPORTED)
     apart = min(gaps.min(initial=9) - 0.65 * block.edge - 0.04, -beyond - 0.8 * block.edge - 0.1)
     tilted *= max(float(chance(-apart / 0.04)), UNSUPPORTED)
     clear = float(chance((gaps.min(initial=9) - 0.4 * block.edge) / 0.025))
-    under = chance((0.4 * block.edge - gaps) / 0.025) * np.minimum(others[:, 3] / 0.7, 1) ** 2
+    under = chance((0.4 * block.edge - _gaps(middle, supports)) / 0.025) * np.minimum(supports[:, 3] / 0.7, 1) ** 2
     on_checker *= 0 if tray else under.max(initial=UNSUPPORTED)
     tilted *= 1 - clear * float(chance((10 - block.look.tilt) / 2.5))  # on the floor, a slight tilt falls flat
     by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)

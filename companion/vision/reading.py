@@ -57,13 +57,14 @@ def interpret(
     picture: Array,
     maps: Array,
     blocks: list[Block],
-    palette: Palette | None,
+    palette: Palette | None = None,
+    earlier: Reading | None = None,
 ) -> Reading:
     geometry, checkers = squaring.geometry, find_checkers(squaring, picture, maps, palette)
     blocks = [block for block in blocks if not _is_a_checker(block, checkers)]
-    obstacles = np.column_stack([checkers.feet, checkers.widths / 2, checkers.presence])[checkers.presence > 0.1]
-    obstacles = np.vstack([obstacles, *(block.obstacle for block in blocks)])
-    dice = [(block, judge_die(block, geometry, obstacles)) for block in blocks if block.is_die]
+    obstacles = np.vstack([checkers.obstacles, *(block.obstacle for block in blocks)])
+    former = (earlier.checkers if earlier else checkers).obstacles
+    dice = [(block, judge_die(block, geometry, obstacles, former)) for block in blocks if block.is_die]
     cube = judge_cube(blocks, geometry)
     return Reading(squaring, picture, maps, checkers, *likelihoods(checkers), blocks, dice, cube, covered(maps))
 
@@ -74,7 +75,7 @@ def read(frame: Array, squaring: Squaring) -> Reading:
     views = np.stack([maps_of("boards", picture), maps_of("boards", cv2.flip(picture, -1))[:, ::-1, ::-1]])
     maps, heat = views.mean(axis=0), chance(views[:, : Map.COVER]).mean(axis=0).clip(1e-6, 1 - 1e-6)
     maps[: Map.COVER] = np.log(heat / (1 - heat))
-    return interpret(squaring, picture, maps, find_blocks(frame, squaring, maps), None)
+    return interpret(squaring, picture, maps, find_blocks(frame, squaring, maps))
 
 
 def locate(frame: Array, corners: Corners | None) -> finding.Fit:

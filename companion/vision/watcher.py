@@ -111,7 +111,7 @@ class Watcher(Lookout):
         hints += changes(squaring, picture, self._clear.picture, maps, self.die_edge) if self._clear else []
         blocks = find_blocks(frame, squaring, maps, known, self.die_edge, hints)
         blocks = self._ornaments.without(blocks, squaring, picture)
-        self._reading = reading = interpret(squaring, picture, maps, blocks, self._palette)
+        self._reading = reading = interpret(squaring, picture, maps, blocks, self._palette, self._clear)
         self._note_dice([block for block in reading.blocks if block not in known])
         self._cover(reading.covered)
         self._evidence_of = self._memory.recall(reading)
