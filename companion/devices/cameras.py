@@ -34,7 +34,7 @@ def open_camera(source: str | int | Path | None = None, settings: CameraSettings
     if str(source).startswith(("/dev/video", "/dev/v4l/")):
         lasting = lasting_name(str(source))
         return LiveCamera(f"the camera {Path(str(source)).name}", lambda: UsbFeed(lasting, settings), settings)
-    return VideoFile(Path(expanduser(source)))  # noqa: PTH111 - pathlib raises on an unknown ~user
+    return VideoFile(Path(expanduser(str(source))))  # noqa: PTH111 - pathlib raises on an unknown ~user
 
 
 def _first_attached() -> str:
