@@ -159,14 +159,14 @@ def changes(squaring: Squaring, picture: Array, earlier: Array, maps: Array, die
 
 
 def loose_dice(picture: Array, edge: float) -> list[Block]:
-    """Dice of about this many pixels in an upright photo with no board."""
-    scale = USUAL_EDGE * PITCH / edge
+    """Dice of about this many pixels in an upright photo with no board. The close-up must vouch for each."""
+    scale = ZOOMED_EDGE * PITCH / edge
     size = (max(round(picture.shape[1] * scale), 8), max(round(picture.shape[0] * scale), 8))
     found = _peaks(maps_of("boards", cv2.resize(picture, size, interpolation=cv2.INTER_AREA)))
     blocks = []
     for cell, size_seen, peak in zip(found.cells, found.sizes, found.presence, strict=True):
         pixel = (cell + 0.5) * STRIDE * np.array(picture.shape[1::-1]) / size - 0.5
         spot, look = pixel * scale / PITCH, close_up(picture, pixel, size_seen * PITCH / scale)
-        stranger = abs(np.log(size_seen / USUAL_EDGE)) > 0.4
+        stranger = abs(np.log(size_seen / ZOOMED_EDGE)) > 0.55
         blocks.append(Block(pixel, spot, spot, float(size_seen), float(peak) / (1 + 2 * stranger), look))
-    return [block for block in _apart(blocks) if block.is_die and block.presence > 0.5]
+    return [block for block in _apart(blocks) if block.look.die > 0.8 and block.presence > 0.5]
