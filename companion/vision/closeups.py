@@ -8,7 +8,7 @@ import numpy as np
 from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
 
 UNREAD = 0.6
-_GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: three glances err less than one
+_GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: in a doubt, three glances err less than one
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,19 @@ def close_up(
 ) -> CloseUp:
     """`down` points from a die's top to its foot in the picture; `slant` is the sine of the camera's angle."""
     angle = 0.0 if down is None else float(np.arctan2(down[1], down[0]) - np.pi / 2)
-    crops = [_crop(frame, centre, edge * scale, angle + turn) for scale, turn in _GLANCES]
-    said = run("dice", crops, slants=np.full(len(crops), slant, np.float32)).astype(float)
+
+    def glance(*ways: tuple[float, float]) -> Array:
+        crops = [_crop(frame, centre, edge * scale, angle + turn) for scale, turn in ways]
+        return run("dice", crops, slants=np.full(len(crops), slant, np.float32)).astype(float)
+
+    said = glance(_GLANCES[0])
+    first = _close_up(said)
+    if first.kinds[NO_DIE] > 0.99 or (first.kinds.max() > 0.999 and first.lies[1:3].sum() < 0.03):
+        return first
+    return _close_up(np.vstack([said, glance(*_GLANCES[1:])]))
+
+
+def _close_up(said: Array) -> CloseUp:
     return CloseUp(_shares(said[:, : NO_DIE + 1]), _shares(said[:, NO_DIE + 1 : -1]), float(said[:, -1].mean() * 20))
 
 

@@ -8,7 +8,7 @@ from companion.vision.blocks import Block
 from companion.vision.nets import Array, chance
 
 NOTHING = np.empty((0, 4))
-DECEIVED = 0.02  # looks alone are never surer: a die on a round badge seems to lie on a checker
+DECEIVED = 0.002  # looks alone are never surer: a die on a round badge seems to lie on a checker
 UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
 
 
@@ -41,7 +41,7 @@ def judge_die(
     apart = min(gaps.min(initial=9) - 0.65 * block.edge - 0.04, -beyond - 0.8 * block.edge - 0.1)
     tilted *= max(float(chance(-apart / 0.04)), UNSUPPORTED)
     clear = float(chance((gaps.min(initial=9) - 0.4 * block.edge) / 0.025))
-    under = chance((0.4 * block.edge - _gaps(middle, supports)) / 0.025) * np.minimum(supports[:, 3] / 0.7, 1) ** 2
+    under = chance((0.4 * block.edge - _gaps(middle, supports)) / 0.025) * np.minimum(supports[:, 3] / 0.5, 1)
     on_checker *= 0 if tray else under.max(initial=UNSUPPORTED)
     tilted *= 1 - clear * float(chance((10 - block.look.tilt) / 2.5))  # on the floor, a slight tilt falls flat
     by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)

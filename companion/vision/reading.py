@@ -8,12 +8,12 @@ import numpy as np
 from calibration.colours import Palette
 from calibration.geometry import Corners, Geometry
 from companion.errors import BadInput
-from companion.sighting import PLACES, SeenCube, SeenDie
+from companion.sighting import CHECKERS, PLACES, SeenCube, SeenDie
 from companion.vision import finding
 from companion.vision.blocks import Block, find_blocks
 from companion.vision.checkers import Checkers, find_checkers
 from companion.vision.corners import checked
-from companion.vision.counting import likelihoods
+from companion.vision.counting import best_layout, likelihoods
 from companion.vision.dice import judge_cube, judge_die
 from companion.vision.nets import PITCH, STRIDE, Array, Map, chance, maps_of
 from companion.vision.squared import Squaring
@@ -70,12 +70,17 @@ def interpret(
 
 
 def read(frame: Array, squaring: Squaring) -> Reading:
-    """A full reading of a known board. With no history to lean on, the net also sees it upside down."""
+    """A full reading of a known board, with no history. If checkers are missing, it looks again upside down."""
     picture = squaring(frame)
-    views = np.stack([maps_of("boards", picture), maps_of("boards", cv2.flip(picture, -1))[:, ::-1, ::-1]])
+    maps = maps_of("boards", picture)
+    reading = interpret(squaring, picture, maps, find_blocks(frame, squaring, maps))
+    layout, unsure = best_layout(reading.places, reading.bar)
+    if not unsure and np.abs([*layout.places, *layout.bar]).sum() == 2 * CHECKERS:
+        return reading
+    views = np.stack([maps, maps_of("boards", cv2.flip(picture, -1))[:, ::-1, ::-1]])
     maps, heat = views.mean(axis=0), chance(views[:, : Map.COVER]).mean(axis=0).clip(1e-6, 1 - 1e-6)
     maps[: Map.COVER] = np.log(heat / (1 - heat))
-    return interpret(squaring, picture, maps, find_blocks(frame, squaring, maps))
+    return interpret(squaring, picture, maps, reading.blocks)
 
 
 def locate(frame: Array, corners: Corners | None) -> finding.Fit:
