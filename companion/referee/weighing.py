@@ -14,8 +14,9 @@ from companion.rules.positions import HOME
 
 ASK = 3.5  # some other position is this much likelier than any legal one: ask
 CALL = 9.0  # and this much: it is an illegal play
-SURE_DICE = 6.0  # a roll that costs more is never tried: dice that were read surely are not bent to fit a play
+SURE_DICE = 6.6  # a roll that costs more is never tried: dice that were read surely are not bent to fit a play
 CLOSE_ROLLS = 0.75  # two rolls that fit a play and are this near each other are asked about
+CLOSE_PLAYS = 4.6  # and two legal plays
 KEPT = 7.5  # a legal result that lost by less is remembered, in case the board shows later that it was right
 FAR = 35.0  # a position that costs more is not on the board, whatever else may be
 MOST_ASTRAY = 4  # checkers that one wrong play can leave out of place
@@ -53,7 +54,7 @@ class Verdict:
     def doubts(self) -> list[Candidate]:
         """What else may have happened that would change the record."""
         best = self.best
-        near = [c for c in self.legal[1:] if c.cost - best.cost < (CLOSE_ROLLS if c.after == best.after else SURE)]
+        near = [c for c in self.legal[1:] if c.cost - best.cost < (CLOSE_ROLLS if c.after == best.after else CLOSE_PLAYS)]
         return near + ([self.seen] if self.seen else [])
 
     @property
@@ -88,7 +89,7 @@ def _weigh(evidence: Evidence, player: int, before: Position, costs: tuple[tuple
         return Verdict("legal", best.cost, legal)
     unmoved = evidence.cost(before)
     position, cost = evidence.as_seen(best.after, _missing(best) if best.cost < FAR else (0, 0))
-    if unmoved + ASK < best.cost and not evidence.movers(before):
+    if unmoved + SURE < best.cost and not evidence.movers(before):
         return Verdict("unmoved", unmoved, legal)
     read = min(rolls, key=lambda roll: rolls[roll])
     if best.cost - cost < ASK or is_legal(facing(before, player), read, facing(position, player)):
@@ -99,8 +100,10 @@ def _weigh(evidence: Evidence, player: int, before: Position, costs: tuple[tuple
     # One checker may lie unseen on top of another, so its absence alone is only asked about.
     vanished = any(price and position[each][OFF] > best.after[each][OFF] for each, price in enumerate(_missing(best)))
     sure = best.cost - cost > CALL + vanished * MISSING
-    kind: Kind = "disorder" if _in_disorder(seen, best) else "illegal" if sure else "unsure"
-    return Verdict(kind, best.cost, legal, seen)
+    if not _in_disorder(seen, best):
+        return Verdict("illegal" if sure else "unsure", best.cost, legal, seen)
+    # Nobody plays like that, so on weak evidence it is a misreading.
+    return Verdict("disorder", best.cost, legal, seen) if sure else Verdict("legal", best.cost, legal)
 
 
 def plainly_legal(evidence: Evidence, player: int, before: Position, rolls: RollCosts) -> Verdict | None:

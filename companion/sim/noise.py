@@ -23,6 +23,7 @@ class Noise:
     wrong: float = 0.0  # a place is misread
     silent: float = 0.2  # and gives little sign of it
     doubted: float = 0.0  # a place is read rightly, and doubted
+    slighted: float = 0.0  # or very slightly
     die_wrong: float = 0.0
     die_silent: float = 0.15
     die_doubted: float = 0.0
@@ -34,16 +35,19 @@ class Noise:
 
 
 NONE = Noise()
-PHOTOS = Noise(
-    wrong=0.015,
-    doubted=0.03,
-    die_wrong=0.03,
-    die_doubted=0.08,
-    die_faint=0.01,
-    die_missed=0.005,
+PHOTOS = Noise(  # what vision does on the real photos, rounded up: see docs/figures.md
+    wrong=0.005,
+    silent=0.6,
+    doubted=0.085,
+    slighted=0.13,
+    die_wrong=0.015,
+    die_silent=0.3,
+    die_doubted=0.12,
+    die_faint=0.002,
+    die_missed=0.002,
     lie_doubted=0.02,
-    phantom=0.02,
-    neighbours=(1e-4, 1e-3),
+    phantom=0.04,
+    neighbours=(3e-4, 1e-3),
 )
 DOUBT: Span = (0.05, 0.9)
 SLIGHT: Span = (0.002, 0.05)
@@ -93,8 +97,8 @@ class Eyes:
             wrong, doubted = random.random() < noise.wrong, random.random() < noise.doubted
             best, second = (other, count) if wrong else (count, other)
             row = np.where(np.abs(COUNTS - best) == 1, _between(random, noise.neighbours), FLOOR)
-            if wrong or doubted:
-                silent = wrong and random.random() < noise.silent
+            if wrong or doubted or random.random() < noise.slighted:
+                silent = random.random() < noise.silent if wrong else not doubted
                 row[second + CHECKERS] = _between(random, SLIGHT if silent else DOUBT)
             row[best + CHECKERS] = 1.0
             self._rows[place, count] = row
@@ -117,7 +121,7 @@ def _read_die(seed: int, noise: Noise, die: DieAt) -> SeenDie | None:
     faces = {true: 1.0}
     if random.random() < noise.die_wrong:
         silent = random.random() < noise.die_silent
-        faces = {other: 1.0, true: _between(random, (0.005, 0.1) if silent else (0.1, 0.9))}
+        faces = {other: 1.0, true: _between(random, (0.002, 0.1) if silent else (0.1, 0.9))}
     elif random.random() < noise.die_doubted:
         faces[other] = _between(random, (0.01, 0.9))
     lies = {LIES.index(die.lie): 1.0}

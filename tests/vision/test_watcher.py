@@ -71,7 +71,7 @@ def test_a_cube_put_down_where_boards_have_badges_is_seen_and_stays_seen_under_a
     offer = Scene(START, cube=CubeAt(2, 0.23, 0.5))
     assert film.show(offer).cube.value == 2
     film.show(replace(offer, hands=(HandAt(0.23, 0.5, "top"),)))
-    assert film.show(offer).cube.on_surface and film.show(Scene(START)).cube is None
+    assert film.show(offer).cube.on_surface and not film.show(Scene(START)).cube.on_surface
 
 
 def test_a_place_that_looks_as_it_did_holds_what_was_confirmed_until_that_is_undone(film):
