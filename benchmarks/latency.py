@@ -1,6 +1,6 @@
 """From the hand leaving, or the dice landing, to the verdict: python -m benchmarks.latency [--turns N]
 
-A simulated camera films simulated players at 1080p and 10 frames a second. The table's clock advances by the CPU time
+A simulated camera films simulated players at 1080p and the default rate. The table's clock advances by the CPU time
 of each step, times the slowdown, plus the time that it waits for the disk. As with a real camera, a table that falls
 behind gets the newest frame. A verdict that never comes counts as infinitely late. The camera's own delay is not
 counted, nor is its decoding, which has a thread of its own. The baseline is compute that costs nothing: what remains is
@@ -17,6 +17,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from companion.devices.camera import FakeCamera, Frame
+from companion.devices.rig import CameraSettings
 from companion.record import events as ev
 from companion.record.journal import Journal
 from companion.record.settings import Settings
@@ -28,7 +29,7 @@ from companion.table.reel import Reel
 from companion.table.table import Table
 from companion.table.wiring import open_watcher
 
-FPS, TARGET, LATEST = 10, 0.5, 4.0
+FPS, TARGET, LATEST = CameraSettings().fps, 0.5, 4.0
 VERDICTS = ("roll", "play", "throw_rejected", "illegal_play")
 SETTINGS = Settings(length=25)
 HABITS = Habits(rates={"cock": 0.1, "on_checker": 0.05, "illegal": 0.1, "try": 0.1})

@@ -47,7 +47,7 @@ class CameraSettings(Section):
     profile: str = Field(default="default", min_length=1)
     width: Whole = Field(default=1920, ge=320, le=8192)
     height: Whole = Field(default=1080, ge=240, le=8192)
-    fps: Number = Field(default=10, ge=5, le=60)
+    fps: Number = Field(default=15, ge=5, le=60)
     lock: bool = True
     shutter_us: Whole | None = Field(default=None, ge=100, le=200_000)
     gain: Number | None = Field(default=None, ge=1, le=16)

@@ -11,6 +11,8 @@ UNDERNEATH = 0.02  # and of one more under a full row: from overhead, one set sq
 NEVER = 1e-9
 ALL_THERE = 30  # fifteen in play is this much commoner than fourteen, which raises a doubt and no count
 DOUBT = 0.12  # a second count with this likelihood makes a place unsure
+_STEPS = np.abs(np.subtract.outer(COUNTS, COUNTS))
+_HEDGE = np.where(_STEPS, OVERLOOKED * 0.05 ** (_STEPS - 1.0), 1)
 
 
 def _count(presence: Array, higher: Array) -> Array:
@@ -25,8 +27,7 @@ def _count(presence: Array, higher: Array) -> Array:
 
 def _hedged(chances: Array) -> Array:
     """Along the last axis, scaled to a best of 1, and with room for what the net may have overlooked."""
-    steps = np.abs(np.subtract.outer(*[np.arange(chances.shape[-1])] * 2))
-    hedged = chances @ np.where(steps, OVERLOOKED * 0.05 ** (steps - 1.0), 1)
+    hedged = chances @ _HEDGE[: chances.shape[-1], : chances.shape[-1]]
     return np.asarray(np.maximum(hedged / hedged.max(axis=-1, keepdims=True), NEVER))
 
 

@@ -10,7 +10,7 @@ from companion.vision.squared import Squaring
 
 CELL = 16  # pixels of the squared board
 SHRINK = 4  # from the squared board to the thumbnail
-AT_REST = 0.19  # seconds
+AT_REST = 0.13  # seconds: two frames at the usual rates
 PATIENCE = 0.6  # how long a part at rest waits for the rest of the board before it is read alone
 _AROUND = np.ones((3, 3), np.uint8)
 
