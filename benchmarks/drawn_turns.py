@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("turns", type=int, nargs="?", default=2000)
     parser.add_argument("--tables", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=2000, help="of the first table")
+    parser.add_argument("--seed", type=int, default=4000, help="of the first table")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     count: Counter[str] = Counter()

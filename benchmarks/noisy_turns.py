@@ -29,7 +29,7 @@ def one_table(seed: int, turns: int, noise: Noise, report: Report) -> Counter[st
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("turns", type=int, nargs="?", default=100_000)
-    parser.add_argument("--seed", type=int, default=2000, help="of the first table")
+    parser.add_argument("--seed", type=int, default=4000, help="of the first table")
     parser.add_argument("--exact", action="store_true", help="with no noise")
     parser.add_argument("--faults", action="store_true", help="list each fault with its table and time")
     args = parser.parse_args()

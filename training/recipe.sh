@@ -12,5 +12,5 @@ train() {  # net, shards of pictures, steps
 }
 
 train rooms 14 3000
-train boards 65 31000
-train dice 74 21000
+train boards 65 34500
+train dice 74 22500  # last, as it learns from the board net's mistakes

@@ -54,7 +54,9 @@ class Verdict:
     def doubts(self) -> list[Candidate]:
         """What else may have happened that would change the record."""
         best = self.best
-        near = [c for c in self.legal[1:] if c.cost - best.cost < (CLOSE_ROLLS if c.after == best.after else CLOSE_PLAYS)]
+        near = [
+            c for c in self.legal[1:] if c.cost - best.cost < (CLOSE_ROLLS if c.after == best.after else CLOSE_PLAYS)
+        ]
         return near + ([self.seen] if self.seen else [])
 
     @property

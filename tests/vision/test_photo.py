@@ -89,3 +89,10 @@ def test_a_sixteenth_checker_is_dropped_where_it_is_least_sure():
 def test_impossible_corners_are_refused_with_the_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         checked(parse_corners(text), (640, 480))
+
+
+@pytest.mark.parametrize("step", [(0.039, 0), (0, 0.041), (0.028, 0.03)])
+def test_dice_side_by_side_are_two_flat_dice(camera, step):
+    dice = (DieAt(5, 0.7, 0.48), DieAt(3, 0.7 + step[0], 0.48 + step[1]))
+    photo = Photo.of(camera.draw(Scene(START, dice)), camera.corners)
+    assert (sorted(die.value for _, die in photo.reading.dice), photo.throw) == ([3, 5], "valid")
