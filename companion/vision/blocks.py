@@ -21,10 +21,11 @@ STEEP = 0.62  # a slant from which one die is drawn out to the length of two
 MOST_ON_A_TABLE = 14
 WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
 HINTED = 0.25  # the peak that a change of the right size counts for
+OFFERED = 1.5  # and one of a cube's size: from overhead a cube looks like a badge, but no badge arrives
+PEAK_ODDS = ((0.05, HINTED, 0.7, 1, OFFERED), (-5, -1.8, 2.5, 2.5, 4.2))  # peaks, and the log odds that they give
 ZOOMED_EDGE, ZOOMED_SIDE = 0.55, 96  # the size in pitches at which the net parts dice best, and pixels to show it
 
 Proposal = tuple[Array, float, float]  # a spot, an edge and a peak
-Hint = tuple[Array, float]  # a spot, and the edge of what may lie there
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +43,7 @@ class Block:
     def presence(self) -> float:
         """Two nets have a say: one sees its surroundings, the other its detail."""
         close = np.clip(self.look.die + self.look.cube, 1e-3, 0.998)
-        return float(
-            chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, [0.05, 0.25, 0.7], [-5, -1.8, 2.5]))
-        )
+        return float(chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS)))
 
     @property
     def plain(self) -> bool:
@@ -53,6 +52,11 @@ class Block:
     @property
     def cube_presence(self) -> float:
         return self.presence * self.look.cube / (self.look.die + self.look.cube)
+
+    @property
+    def hint(self) -> Proposal:
+        """To look here again, once a hand has passed."""
+        return self.seen_at, self.edge, self.peak if self.peak == OFFERED else HINTED
 
     @property
     def obstacle(self) -> list[float]:
@@ -83,8 +87,9 @@ def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: f
     view = (stretch @ toward, float(np.hypot(*slant)))
     look = close_up(frame, pixel, pixels, *view)
     look = look.favouring_cube(float(np.exp(np.interp(edge, *CUBE_ODDS))))
-    if look.cube > max(look.die, 0.1):
-        look = look.numbered_as(close_up(frame, pixel, pixels * CUBE_ZOOM, *view))
+    if look.cube > max(look.die, 0.01):
+        closer = close_up(frame, pixel, pixels * CUBE_ZOOM, *view)
+        look = closer if closer.cube > look.cube else look.numbered_as(closer)
     foot = geometry.beneath(spot, edge / 2 + look.lies[1:] @ (THICKNESS / 2, THICKNESS, WALL / 2))
     stranger = usual is not None and look.die > look.cube and abs(np.log(edge / usual)) > 0.45
     return Block(pixel, spot, foot, edge, peak / (1 + stranger), look)
@@ -122,7 +127,7 @@ def find_blocks(
     maps: Array,
     known: Sequence[Block] = (),
     die_edge: float | None = None,
-    hints: Sequence[Hint] = (),
+    hints: Sequence[Proposal] = (),
 ) -> list[Block]:
     """`known` blocks have not changed since an earlier frame. `hints` are spots to examine even if no peak is there."""
     found, blocks = _peaks(maps), list(known)
@@ -130,31 +135,34 @@ def find_blocks(
     masked = (found.facts[:, Map.CHECKER] > -1) & (found.sizes > LARGEST_EDGE - 0.06)
     edges = np.where(masked, die_edge or USUAL_EDGE, found.sizes).tolist()
     proposed = list(zip(squaring.cell_spots(found.cells), edges, found.presence.tolist(), strict=True))
-    proposed = _told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]) + [
-        (*hint, 0) for hint in hints[:MOST_ON_A_TABLE]
-    ]
+    proposed = [*_told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]), *hints[:MOST_ON_A_TABLE]]
     for spot, edge, peak in proposed:
         if all(np.hypot(*(block.seen_at - spot)) > block.edge * 0.6 or block.presence < 0.5 for block in blocks):
-            hinted = any(np.hypot(*(hint - spot)) < edge * 0.6 for hint, _ in hints)
-            blocks.append(_examine(frame, squaring.geometry, spot, edge, max(peak, HINTED * hinted), die_edge))
+            peak = max([peak, *(worth for hint, _, worth in hints if np.hypot(*(hint - spot)) < edge * 0.6)])
+            blocks.append(_examine(frame, squaring.geometry, spot, edge, peak, die_edge))
     return _apart(blocks)
 
 
-def changes(squaring: Squaring, picture: Array, earlier: Array, maps: Array, die_edge: float | None) -> list[Hint]:
+def changes(
+    squaring: Squaring, picture: Array, earlier: Array, maps: Array, die_edge: float | None, least: float = 0.2
+) -> list[Proposal]:
     """Where something as large as a die or a cube has come or gone. The net may take either for part of the cloth."""
     halves = [cv2.resize(part, None, fx=0.5, fy=0.5) for part in (picture, earlier)]
     changed = (difference(*halves) > 0.1 * brightest(halves[0])).astype(np.uint8)
     _, _, boxes, centres = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3))))
     hints = []
     for centre, sides in zip(centres * 2 + 0.5, boxes[:, 2:4] * 2 / PITCH, strict=True):
-        if sides.min() < 0.2 or sides.max() > 1.6:
+        if sides.min() < least or sides.max() > 1.6:
             continue
         spot, there = squaring.spots(centre), maps[:, int(centre[1] / STRIDE), int(centre[0] / STRIDE)]
-        between_rows = abs(spot[1] - squaring.geometry.depth / 2) < 1.2  # elsewhere, that size is a checker's
+        geometry = squaring.geometry
+        between_rows = (
+            abs(spot - geometry.extent / 2) < (geometry.width / 2, 1.2)
+        ).all()  # elsewhere, that size is a checker's
         if there[Map.COVER] < -2 and sides.max() < max(0.85, 2.1 * (die_edge or 0)):
-            hints.append((spot, die_edge or 0.4))
+            hints.append((spot, die_edge or 0.4, HINTED))
         elif there[Map.COVER] < -2 and between_rows and sides.min() > LARGEST_EDGE and there[Map.CHECKER] < -1:
-            hints.append((spot, min(0.85 * float(sides.min()), 0.9)))
+            hints.append((spot, min(0.85 * float(sides.min()), 0.9), OFFERED))
     return hints
 
 

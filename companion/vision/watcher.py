@@ -107,9 +107,13 @@ class Watcher(Lookout):
             if self._motion is None:
                 self._squaring = None
             return
-        hints = [(block.seen_at, block.edge) for block in earlier.blocks if block not in known] if earlier else []
+        hints = [block.hint for block in earlier.blocks if block not in known] if earlier else []
         hints += changes(squaring, picture, self._clear.picture, maps, self.die_edge) if self._clear else []
         blocks = find_blocks(frame, squaring, maps, known, self.die_edge, hints)
+        landed = [block for block in blocks if block.is_die and block.presence > 0.5 and block not in known]
+        if len(landed) == 1 and self._clear:  # of a die that matches the cloth, only a pip may show
+            specks = changes(squaring, picture, self._clear.picture, maps, self.die_edge, least=0)
+            blocks = find_blocks(frame, squaring, maps, blocks, self.die_edge, specks)
         blocks = self._ornaments.without(blocks, squaring, picture)
         self._reading = reading = interpret(squaring, picture, maps, blocks, self._palette, self._clear)
         self._note_dice([block for block in reading.blocks if block not in known])
