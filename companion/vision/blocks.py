@@ -137,7 +137,10 @@ def find_blocks(
     proposed = list(zip(squaring.cell_spots(found.cells), edges, found.presence.tolist(), strict=True))
     proposed = [*_told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]), *hints[:MOST_ON_A_TABLE]]
     for spot, edge, peak in proposed:
-        if all(np.hypot(*(block.seen_at - spot)) > block.edge * 0.6 or block.presence < 0.5 for block in blocks):
+        reach = edge if peak == OFFERED else 0  # a die and its shadow are as large as a cube
+        if all(
+            np.hypot(*(block.seen_at - spot)) > max(block.edge * 0.6, reach) or block.presence < 0.5 for block in blocks
+        ):
             peak = max([peak, *(worth for hint, _, worth in hints if np.hypot(*(hint - spot)) < edge * 0.6)])
             blocks.append(_examine(frame, squaring.geometry, spot, edge, peak, die_edge))
     return _apart(blocks)
