@@ -9,7 +9,6 @@ import numpy as np
 from calibration.geometry import Geometry
 from companion.vision.checkers import THICKNESS, WALL
 from companion.vision.closeups import CloseUp, close_up
-from companion.vision.motion import difference
 from companion.vision.nets import CUBE_ZOOM, PITCH, STRIDE, Array, Map, brightest, chance, maps_of
 from companion.vision.peaks import Peaks, peaks
 from companion.vision.squared import Squaring
@@ -144,29 +143,6 @@ def find_blocks(
             peak = max([peak, *(worth for hint, _, worth in hints if np.hypot(*(hint - spot)) < edge * 0.6)])
             blocks.append(_examine(frame, squaring.geometry, spot, edge, peak, die_edge))
     return _apart(blocks)
-
-
-def changes(
-    squaring: Squaring, picture: Array, earlier: Array, maps: Array, die_edge: float | None, least: float = 0.2
-) -> list[Proposal]:
-    """Where something as large as a die or a cube has come or gone. The net may take either for part of the cloth."""
-    halves = [cv2.resize(part, None, fx=0.5, fy=0.5) for part in (picture, earlier)]
-    changed = (difference(*halves) > 0.1 * brightest(halves[0])).astype(np.uint8)
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3))))
-    hints = []
-    for centre, sides in zip(centres * 2 + 0.5, boxes[:, 2:4] * 2 / PITCH, strict=True):
-        if sides.min() < least or sides.max() > 1.6:
-            continue
-        spot, there = squaring.spots(centre), maps[:, int(centre[1] / STRIDE), int(centre[0] / STRIDE)]
-        geometry = squaring.geometry
-        between_rows = (
-            abs(spot - geometry.extent / 2) < (geometry.width / 2, 1.2)
-        ).all()  # elsewhere, that size is a checker's
-        if there[Map.COVER] < -2 and sides.max() < max(0.85, 2.1 * (die_edge or 0)):
-            hints.append((spot, die_edge or 0.4, HINTED))
-        elif there[Map.COVER] < -2 and between_rows and sides.min() > LARGEST_EDGE and there[Map.CHECKER] < -1:
-            hints.append((spot, min(0.85 * float(sides.min()), 0.9), OFFERED))
-    return hints
 
 
 def loose_dice(picture: Array, edge: float) -> list[Block]:

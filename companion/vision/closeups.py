@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
 
-UNREAD = 0.6
+UNREAD = 0.6  # the share of the net's doubt that is spread over all six faces
 _GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: in a doubt, three glances err less than one
 
 

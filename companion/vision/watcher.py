@@ -11,7 +11,8 @@ from calibration.geometry import Corners, Geometry
 from calibration.profile import Profile
 from companion.sighting import PLACES, Layout, Sighting
 from companion.vision import finding
-from companion.vision.blocks import changes, find_blocks
+from companion.vision.blocks import find_blocks
+from companion.vision.changes import changes
 from companion.vision.checkers import BAR
 from companion.vision.lookout import Lookout
 from companion.vision.memory import Memory
@@ -50,10 +51,8 @@ class Watcher(Lookout):
         if now := self._reading:
             blocks = self._ornaments.without(now.blocks, now.squaring, now.picture)
             if blocks != now.blocks:
-                self._reading, self._unseen = (
-                    interpret(now.squaring, now.picture, now.maps, blocks, self._palette),
-                    None,
-                )
+                self._reading = interpret(now.squaring, now.picture, now.maps, blocks, self._palette)
+                self._unseen = None
         checkers = self._clear.checkers
         owners = np.sign([*layout.places, 0])[checkers.places] * (checkers.presence > 0.5)
         if (owners < 0).any() and (owners > 0).any():

@@ -11,12 +11,13 @@ from companion.record.sheet import facing
 from companion.referee.commands import Command, TakeBoard
 from companion.referee.referee import Outcome, Referee
 from companion.rules import START, Position, parse_moves
-from companion.sighting import Lie, Sighting
+from companion.sighting import CHECKERS, Lie, Sighting
 from companion.sim.noise import NONE, Eyes, Noise
 from companion.sim.players import Players, frames
 from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
 
 E = TypeVar("E", bound=ev.Event)
+OPENED = ["0 31: 8/5 6/5", "1 42: 8/4 6/4"]
 FAULTS = (ev.IllegalPlay, ev.ThrowRejected, ev.Warned, ev.Question, ev.Lost)
 
 
@@ -114,3 +115,26 @@ def opened(settings: Settings | None = None) -> Table:
     table.turn(0, 31, "8/5 6/5")
     table.turn(1, 42, "8/4 6/4")
     return table
+
+
+def misread(table, *errors):
+    """Each error is (player 0's point, true count, count read, likelihood left to the true one), and persists."""
+
+    def distort(sighting):
+        places = sighting.places.copy()
+        for point, true, read, doubt in errors:
+            row = places[table.seating.place(0, point)]
+            if row.argmax() == CHECKERS - true and row.min() < 1:
+                row[CHECKERS - true], row[CHECKERS - read] = doubt, 1
+        return replace(sighting, places=places)
+
+    table.distort = distort
+
+
+def doubt_die(table, value, other, chance):
+    def doubted(die):
+        faces = [1e-5] * 6
+        faces[value - 1], faces[other - 1] = 1 - chance, chance
+        return replace(die, faces=tuple(faces)) if die.value == value else die
+
+    table.distort = lambda sighting: replace(sighting, dice=tuple(map(doubted, sighting.dice)))
