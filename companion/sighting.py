@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 Colour = Literal["dark", "light"]
 Lie = Literal["valid", "tilted", "on_checker", "off_board"]
+Flaw = Literal["no_board", "doubtful_fit", "cut_off", "dark", "blurred", "glare", "steep", "small_dice", "unclear"]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -53,6 +54,7 @@ class SeenDie:
     faces: tuple[float, ...]
     lies: tuple[float, ...]
     presence: float = 1.0  # the chance that it is a die at all
+    since: float | None = None  # when it came to rest here; the same after a hand has passed over it
 
     @property
     def value(self) -> int:
@@ -84,6 +86,9 @@ class Sighting:
     `places[p, count + 15]` is the likelihood of the evidence if place p holds that signed count, and `bar[colour, n]`
     likewise, dark first. Each row is scaled so that its best is 1, and none is ever 0. A row of ones is hidden.
     Sightings with the same `look` repeat one piece of evidence: only `t` differs.
+
+    `since[p]` is the time from which place p, or for p = 24 the bar, has looked as it does now. A hand that passes
+    over it and changes nothing leaves it the same, so two sightings with one `since` show one count. NaN is unknown.
     """
 
     t: float
@@ -93,6 +98,8 @@ class Sighting:
     dice: tuple[SeenDie, ...] | None = None  # None from a source that cannot see dice
     cube: SeenCube | None = None
     obscured: Flags = field(default_factory=lambda: np.ones(GRID, bool))  # under a hand, or moving
+    since: Floats = field(default_factory=lambda: np.full(PLACES + 1, np.nan))
+    flaws: tuple[Flaw, ...] = ()  # why the picture is too poor to referee by
 
     @property
     def hidden(self) -> Flags:
