@@ -5,36 +5,41 @@ from os.path import expanduser
 from pathlib import Path
 
 from companion.devices.camera import Camera
-from companion.devices.capture import LINUX, StreamFeed, UsbFeed, lasting_name, usb_cameras
+from companion.devices.capture import LINUX, StreamFeed, Webcam, usb_cameras
 from companion.devices.live import CameraLost, LiveCamera
 from companion.devices.rig import CameraSettings
 from companion.devices.rpicam import PiFeed, pi_cameras
 from companion.devices.video import VideoFile
 from companion.errors import BadInput
+from companion.printable import public_address
 
 DEFAULTS = CameraSettings()
 
 
-def open_camera(source: str | int | Path | None = None, settings: CameraSettings = DEFAULTS) -> Camera:
-    """Opens "auto", "pi", "pi:N", a camera's number or device, a stream's address or a video file."""
+def open_camera(
+    source: str | int | Path | None = None, settings: CameraSettings = DEFAULTS, wait: bool = False
+) -> Camera:
+    """Opens "auto", "pi", "pi:N", a camera's number or device, a stream's address or a video file.
+
+    With `wait`, a named camera that is away is returned all the same: it has a `problem` until it comes.
+    """
     source = settings.source if source is None else source
-    word = "" if isinstance(source, Path) else str(source).lower()
+    text = str(source)
+    word = "" if isinstance(source, Path) else text.lower()
     if word == "auto":
         return open_camera(_first_attached(), settings)
     if word == "none":
         raise BadInput('this needs a camera, but the camera\'s source is "none"')
     if pi := re.fullmatch(r"pi(?::([0-9]))?", word):
-        return LiveCamera("the Pi camera", lambda: PiFeed(int(pi[1] or 0), settings), settings)
+        return LiveCamera("the Pi camera", lambda: PiFeed(int(pi[1] or 0), settings), settings, wait)
     if re.fullmatch(r"[0-9]{1,3}", word):
-        device = lasting_name(f"/dev/video{int(word)}") if LINUX else int(word)
-        return LiveCamera(f"camera {word}", lambda: UsbFeed(device, settings), settings)
+        webcam = Webcam(f"/dev/video{int(word)}" if LINUX else int(word), settings)
+        return LiveCamera(f"camera {word}", webcam.connect, settings, wait)
     if re.match(r"[a-z][a-z0-9+]+://", word):
-        shown = re.sub(r"(?<=://).*@|\?.*", "", str(source))  # no passwords on the page
-        return LiveCamera(f"the stream {shown}", lambda: StreamFeed(str(source), settings), settings)
-    if str(source).startswith(("/dev/video", "/dev/v4l/")):
-        lasting = lasting_name(str(source))
-        return LiveCamera(f"the camera {Path(str(source)).name}", lambda: UsbFeed(lasting, settings), settings)
-    return VideoFile(Path(expanduser(str(source))))  # noqa: PTH111 - pathlib raises on an unknown ~user
+        return LiveCamera(f"the stream {public_address(text)}", lambda: StreamFeed(text, settings), settings, wait)
+    if text.startswith(("/dev/video", "/dev/v4l/")):
+        return LiveCamera(f"the camera {Path(text).name}", Webcam(text, settings).connect, settings, wait)
+    return VideoFile(Path(expanduser(text)))  # noqa: PTH111 - pathlib raises on an unknown ~user
 
 
 def _first_attached() -> str:

@@ -13,6 +13,7 @@ from companion.devices.camera import Picture
 from companion.devices.live import STALL_SECONDS, CameraLost
 from companion.devices.rig import CameraSettings
 from companion.devices.video import hush_opencv
+from companion.errors import BadInput
 
 LINUX = sys.platform == "linux"
 BY_ID = Path("/dev/v4l/by-id")
@@ -27,7 +28,6 @@ def usb_cameras() -> list[str]:
 
 
 def lasting_name(device: str) -> str:
-    """A camera that is plugged in again may come back under another number."""
     return next((link for link in usb_cameras() if Path(link).resolve() == Path(device).resolve()), device)
 
 
@@ -67,7 +67,7 @@ class StreamFeed(CaptureFeed):
             raise CameraLost("no video comes from that address")
         if RECORDING.search(url) and self._capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
             self.close()  # taken for live, it would race past with most of its frames dropped
-            raise CameraLost("it is a recording; download it and give the file")
+            raise BadInput("it is a recording; download it and give the file")
 
 
 class UsbFeed(CaptureFeed):
@@ -95,13 +95,27 @@ class UsbFeed(CaptureFeed):
         self._set_automatic(True)
 
     def close(self) -> None:
-        self.unlock()  # the camera would stay locked for the next program
-        super().close()
+        try:
+            self.unlock()  # the camera would stay locked for the next program
+        finally:
+            super().close()
 
     def _set_automatic(self, on: bool) -> None:
         if not self._ours:
             return
-        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, on)
-        self._capture.set(cv2.CAP_PROP_AUTO_WB, on)
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, int(on))  # OpenCV refuses a bool
+        self._capture.set(cv2.CAP_PROP_AUTO_WB, int(on))
         if LINUX:  # other systems number the modes otherwise
             self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, V4L2_APERTURE_PRIORITY if on else V4L2_MANUAL)
+
+
+class Webcam:
+    """One USB camera. Once it has been seen, it is found again even if it comes back under another number."""
+
+    def __init__(self, device: int | str, settings: CameraSettings) -> None:
+        self._device, self._settings = device, settings
+
+    def connect(self) -> UsbFeed:
+        if isinstance(self._device, str):
+            self._device = lasting_name(self._device)
+        return UsbFeed(self._device, self._settings)

@@ -3,7 +3,14 @@
 import threading
 from typing import Generic, Protocol, Self, TypeVar
 
+from companion.printable import without_passwords
+
 T = TypeVar("T")
+
+
+def cause_of(error: Exception) -> str:
+    """What a driver threw, in one line."""
+    return without_passwords(str(error).strip().split("\n")[0].rstrip(".")) or type(error).__name__
 
 
 class Device(Protocol):

@@ -9,11 +9,12 @@ button from its pin to ground. hardware.md has the diagram.
 
 import threading
 import warnings
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, Literal, Protocol
 
-from companion.devices.device import Device, Newest
+from companion.devices.device import Device, Newest, cause_of
+from companion.devices.gpio import header_pins
 from companion.devices.rig import PanelSettings
 
 Signal = Literal["good", "void", "illegal", "unsure"]
@@ -63,8 +64,8 @@ class FakePanel(NoPanel):
 class Buzzer:
     """Plays tunes on a thread of its own. A new tune cuts the last one short."""
 
-    def __init__(self, output: Any) -> None:
-        self._output, self._closed = output, False
+    def __init__(self, output: Any, guard: Callable[[], AbstractContextManager[None]]) -> None:
+        self._output, self._guard, self._closed = output, guard, False
         self._tunes: Newest[Tune] = Newest()
         self._thread = threading.Thread(target=self._run, name="buzzer", daemon=True)
         self._thread.start()
@@ -81,9 +82,10 @@ class Buzzer:
         tune: Tune = ()
         while not self._closed:
             (hertz, seconds), rest = (tune[0], tune[1:]) if tune else ((None, None), ())
-            if hertz:
-                self._output.frequency = hertz
-            self._output.value = 0.5 if hertz else 0
+            with self._guard():
+                if hertz:
+                    self._output.frequency = hertz
+                self._output.value = 0.5 if hertz else 0
             newer = self._tunes.take(seconds)
             tune = rest if newer is None else newer
 
@@ -95,12 +97,16 @@ class GpioPanel(Panel):
         self._on_press, self._silent, self._held = on_press, False, False
         self._lights: dict[str, Any] = {}
         self._buzzer: Buzzer | None = None
+        self._problem: str | None = None
         with ExitStack() as parts:
+            if pin_factory is None and (header := header_pins()):
+                pin_factory = parts.enter_context(header)
             for part, pin in settings.pins.items():
                 if part in LIGHTS.values():
                     self._lights[part] = parts.enter_context(gpiozero.LED(pin, pin_factory=pin_factory))
                 elif part == "buzzer":
-                    self._buzzer = Buzzer(parts.enter_context(gpiozero.PWMOutputDevice(pin, pin_factory=pin_factory)))
+                    output = parts.enter_context(gpiozero.PWMOutputDevice(pin, pin_factory=pin_factory))
+                    self._buzzer = Buzzer(output, self._guard)
                     parts.callback(self._buzzer.close)
                 else:
                     button = gpiozero.Button(
@@ -108,6 +114,10 @@ class GpioPanel(Panel):
                     )
                     self._listen(parts.enter_context(button), part)
             self._parts = parts.pop_all()
+
+    @property
+    def problem(self) -> str | None:
+        return self._problem
 
     @property
     def silent(self) -> bool:
@@ -122,23 +132,34 @@ class GpioPanel(Panel):
         self._silent = silent
 
     def show(self, signal: Signal | None) -> None:
-        for light in self._lights.values():
-            light.off()
-        if signal is None or self._silent:
-            return
-        if (light := self._lights.get(LIGHTS[signal])) is not None:
-            light.on()
-            if signal == "good":
-                light.blink(GOOD_SECONDS, 0, n=1)
-            elif signal == "void":
-                light.blink(BLINK_SECONDS, BLINK_SECONDS)
-        if self._buzzer:
+        signal, self._problem = None if self._silent else signal, None
+        with self._guard():
+            self._light(signal)
+        if signal and self._buzzer:
             self._buzzer.play(TUNES[signal])
 
     def close(self) -> None:
         self.silent = True
         self._lights = {}
-        self._parts.close()
+        with self._guard():
+            self._parts.close()
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # each pin library has errors of its own
+            self._problem = f"A light or the buzzer does not work ({cause_of(error)})."
+
+    def _light(self, signal: Signal | None) -> None:
+        for light in self._lights.values():
+            light.off()
+        if signal and (light := self._lights.get(LIGHTS[signal])) is not None:
+            light.on()
+            if signal == "good":
+                light.blink(GOOD_SECONDS, 0, n=1)
+            elif signal == "void":
+                light.blink(BLINK_SECONDS, BLINK_SECONDS)
 
     def _listen(self, button: Any, part: Any) -> None:
         if part == "confirm":  # it acts on release, so that a long press confirms nothing
@@ -168,5 +189,5 @@ def open_panel(settings: PanelSettings, on_press: Callable[[Press], None], pin_f
             return GpioPanel(settings, on_press, pin_factory)
     except BadPinFactory:
         return NoPanel("No GPIO here: playing without lights, buzzer and buttons.")
-    except Exception as error:  # each pin library has errors of its own
-        return NoPanel(f"The GPIO pins cannot be used ({error}): playing without lights, buzzer and buttons.")
+    except Exception as error:
+        return NoPanel(f"The GPIO pins cannot be used ({cause_of(error)}): playing without lights, buzzer and buttons.")

@@ -20,6 +20,8 @@ PROGRAM = "rpicam-vid"
 START_SECONDS = 10.0
 JPEG_START, JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
 LONGEST_JPEG = 32 << 20
+FOCUSED = "2"  # libcamera's AfState: idle, scanning, focused, failed
+VALUE = re.compile(r"([A-Za-z]+)=\[? ?([\d.]+(?:, [\d.]+)?) ?\]?\n")
 MODE = re.compile(r"'[A-Z]+(\d+)\w*'|(\d+)x(\d+) \[([\d.]+) fps - \(\d+, ?\d+\)/(\d+)x(\d+) crop\]")
 
 
@@ -70,16 +72,18 @@ def framing(modes: list[Mode], settings: CameraSettings) -> list[str]:
 
 
 def settled_options(metadata: str) -> dict[str, str]:
-    """The options that hold a camera at the last values in its metadata."""
-    last = dict(re.findall(r"([A-Za-z]+)=\[? ?([\d.]+(?:, [\d.]+)?) ?\]?\n", metadata))
+    """The options that hold a camera at the last values in its metadata, where a blank line ends each frame's."""
+    frames = [dict(VALUE.findall(frame + "\n")) for frame in metadata.split("\n\n")[:-1]]
+    last = frames[-1] if frames else {}
     options = {}
     if "ExposureTime" in last and "AnalogueGain" in last:
         options["--shutter"] = last["ExposureTime"]
         options["--gain"] = f"{float(last['AnalogueGain']) * float(last.get('DigitalGain', 1)):.3f}"
     if "ColourGains" in last:
         options["--awbgains"] = last["ColourGains"].replace(" ", "")
-    if "LensPosition" in last:
-        options["--lens-position"] = last["LensPosition"]
+    # A position taken during a scan is blurred. With no sharp one, the focus is left automatic.
+    if sharp := [frame for frame in frames if "LensPosition" in frame and frame.get("AfState") == FOCUSED]:
+        options["--lens-position"] = sharp[-1]["LensPosition"]
     return options
 
 

@@ -6,7 +6,7 @@ import subprocess
 import threading
 from typing import Protocol
 
-from companion.devices.device import Device
+from companion.devices.device import Device, cause_of
 from companion.devices.rig import VoiceSettings
 
 PROGRAM = "espeak-ng"
@@ -46,6 +46,14 @@ def speakable(text: str) -> bytes:
     """Text alone: espeak-ng takes [[...]] for phonemes and a control character for a command."""
     text = re.sub(r"(?<=\w)/(?=\w)", " to ", text[:LONGEST_TEXT])  # 13/8
     return "".join(letter if letter.isprintable() and letter not in "[]<>*" else " " for letter in text).encode()
+
+
+def speech_failure(status: int, said: bytes) -> str | None:
+    """With no sound card espeak-ng complains, and yet exits as if all were well."""
+    complaints = said.decode(errors="replace").strip().splitlines()
+    if status or any(line.lower().startswith("error") for line in complaints):
+        return complaints[-1].rstrip(".") if complaints else "it failed"
+    return None
 
 
 def speech_command(settings: VoiceSettings) -> list[str]:
@@ -96,6 +104,7 @@ class Espeak(Voice):
             self._waiting = []
             if self._speaker:
                 self._speaker.kill()
+                self._speaker = None
             self._changed.notify()
 
     def _run(self) -> None:
@@ -107,16 +116,19 @@ class Espeak(Voice):
                         return
                     text, _ = self._waiting.pop(0)
                     speaker = self._speaker = subprocess.Popen(
-                        self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                        self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
                     )
-                speaker.communicate(speakable(text), timeout=LONGEST_SECONDS)
-                failed = speaker.returncode > 0
+                said = speaker.communicate(speakable(text), timeout=LONGEST_SECONDS)[1]
+                if self._speaker is None:  # it was cut short, which shows nothing about the speaker
+                    continue
+                failure = speech_failure(speaker.returncode, said)
             except subprocess.TimeoutExpired:
-                speaker.kill()
-                failed = bool(speaker.wait())
-            except OSError:
-                failed = True
-            self._problem = f"{PROGRAM} could not speak: run `companion doctor`." if failed else None
+                with speaker:
+                    speaker.kill()
+                failure = "it hangs"
+            except Exception as error:
+                failure = cause_of(error)
+            self._problem = failure and f"{PROGRAM} could not speak ({failure}): run `companion doctor`."
 
 
 def open_voice(settings: VoiceSettings) -> Voice:

@@ -15,6 +15,7 @@ from calibration.sensors import supply_problem, supply_volts
 from companion.devices import clock, voice
 from companion.devices.camera import Frame
 from companion.devices.cameras import open_camera
+from companion.devices.device import cause_of
 from companion.devices.panel import LIGHTS, Press, open_panel
 from companion.devices.rig import CameraSettings, Rig
 from companion.devices.sensor_link import open_link
@@ -57,6 +58,8 @@ def examine(rig: Rig, buttons: bool, prompt: Prompt) -> Iterator[Finding]:
             yield from (Finding(part, verdict, text) for verdict, text in check)
         except BadInput as error:
             yield Finding(part, "fault", f"{str(error)[0].upper()}{str(error)[1:].rstrip('.')}.")
+        except Exception as error:  # whatever a driver throws, the other parts are still tried
+            yield Finding(part, "fault", f"It could not be tried ({cause_of(error)}).")
 
 
 def _answer(*command: str) -> str:
@@ -192,6 +195,8 @@ def _panel(rig: Rig, buttons: bool, prompt: Prompt) -> Findings:
             panel.show(signal)
             time.sleep(SIGNAL_SECONDS)
         panel.show(None)
+        if panel.problem:
+            raise BadInput(panel.problem)
         yield "ok", "The pins work. If a light stayed dark, turn it round: its long leg goes towards the pin."
         for button in ("turn_top", "turn_bottom", "confirm", "undo") if buttons else ():
             if (pin := rig.panel.pins.get(button)) is not None:
@@ -220,10 +225,7 @@ def _voice(rig: Rig) -> Findings:
         raise BadInput(f"the voice needs {voice.PROGRAM}: sudo apt install {voice.PROGRAM}") from None
     except (OSError, subprocess.TimeoutExpired):
         raise BadInput(f"the voice program {voice.PROGRAM} does not answer: check the speaker") from None
-    complaints = spoke.stderr.decode(errors="replace").strip().splitlines()
-    # With no sound card it complains, and yet exits as if all were well.
-    if spoke.returncode or any(line.lower().startswith("error") for line in complaints):
-        cause = complaints[-1].rstrip(".") if complaints else "it failed"
+    if cause := voice.speech_failure(spoke.returncode, spoke.stderr):
         yield "fault", f"Could not speak ({cause}): check voice.accent, and that `aplay -l` lists a speaker."
     else:
         yield "ok", 'Said "six, five". If you heard nothing, turn it up with alsamixer.'

@@ -181,6 +181,7 @@ class Table:
             if not self._colours:
                 self._colours_due = eyes.now + 1.0
         stumbled = STUMBLED if eyes.now < self._stumbled_until else None
+        pins = None if isinstance(self.panel, NoPanel) else self.panel.problem  # to have no panel is no fault
         state = (
             view,
             recorder.entry.id,
@@ -189,7 +190,7 @@ class Table:
             eyes.over,
             eyes.link is not None,
             self._offer.listing if self._offer else None,
-            (*eyes.faults(), *filter(None, [recorder.unexported, stumbled])),
+            (*eyes.faults(), *filter(None, [recorder.unexported, stumbled, pins, self.voice.problem])),
             recorder.unsaved,
             self._colours,
         )

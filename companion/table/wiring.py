@@ -37,7 +37,7 @@ def open_table(
     settings: Settings | None = None,
     pin_factory: Any = None,
 ) -> Table:
-    """`source`, `corners` and `profile` override the rig's. A camera left to "auto" may be plugged in later."""
+    """`source`, `corners` and `profile` override the rig's. A camera may be plugged in later."""
     source = source or rig.camera.source
     with ExitStack() as opened:
         link = decoder = camera = watcher = reel = None
@@ -110,7 +110,7 @@ def _open_camera(source: str, settings: CameraSettings) -> Camera | None:
     from companion.devices.cameras import open_camera
 
     try:
-        return open_camera(source, settings)
+        return open_camera(source, settings, wait=True)
     except BadInput as error:
         if source.lower() != "auto":
             raise

@@ -9,10 +9,11 @@ import pytest
 
 from companion.devices import capture, rpicam
 from companion.devices.cameras import open_camera
-from companion.devices.live import Exposure
+from companion.devices.exposure import Exposure
 from companion.devices.rig import CameraSettings
 from companion.errors import BadInput
 from tests.standins.waiting import eventually
+from tests.standins.webcam import StandInWebcam
 
 UNLOCKED = CameraSettings(lock=False)
 
@@ -138,27 +139,65 @@ def test_a_stream_that_will_not_open_is_bad_input(stream):
         open_camera(stream.url)
 
 
-def test_a_usb_camera_is_asked_for_mjpg_then_locked_and_left_automatic(monkeypatch):
-    controls = {}
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("rtsp://admin:secret@127.0.0.1:PORT/live", "rtsp://127.0.0.1:PORT"),
+        ("http://127.0.0.1:PORT/user=admin&password=secret&channel=1", "http://127.0.0.1:PORT"),
+        ("http://127.0.0.1:PORT/video?pwd=my secret", "http://127.0.0.1:PORT"),
+        ("http://127.0.0.1:PORT/password=top@secret/1", "http://..."),
+    ],
+)
+def test_no_password_is_shown_wherever_it_stands(stream, source, shown):
+    stream.level, port = 0, str(stream.server_port)
+    with pytest.raises(BadInput) as refusal:
+        open_camera(source.replace("PORT", port))
+    assert f"the stream {shown.replace('PORT', port)}: " in str(refusal.value)
+    assert "secret" not in str(refusal.value)
 
-    class Webcam:
-        def __init__(self, *_):
-            self.set = controls.__setitem__
-            self.isOpened = self.grab = self.release = lambda: True
-            self.retrieve = lambda: (True, grey(100))
 
+@pytest.fixture
+def webcam(tmp_path, monkeypatch):
+    return StandInWebcam(tmp_path / "webcam", monkeypatch, [grey(100)] * 200, fps=15)
+
+
+def test_a_usb_camera_is_asked_for_mjpg_then_locked_and_left_automatic(webcam):
     def automatic():
-        return [controls[key] for key in (cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_WB)]
+        keys = (cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_WB)
+        return [webcam.controls[key] for key in keys]
 
-    monkeypatch.setattr(cv2, "VideoCapture", Webcam)
-    monkeypatch.setattr(capture, "LINUX", True)
-    feed = capture.UsbFeed(0, CameraSettings())
-    assert next(iter(controls.items())) == (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    assert feed.grab().mean() == 100
+    webcam.plug_in()
+    feed = capture.UsbFeed(str(webcam.device), CameraSettings())
+    assert next(iter(webcam.controls.items())) == (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    assert feed.grab().mean() == pytest.approx(100, abs=3)
     feed.lock()
     assert automatic() == [1, 0, 0]
     feed.close()
     assert automatic() == [3, 1, 1]
+
+
+def test_a_usb_camera_that_is_away_at_first_is_looked_for(webcam):
+    with open_camera("987", wait=True) as camera:
+        assert camera.problem == "Cannot open camera 987: it is not plugged in. Looking for it."
+        webcam.plug_in()
+        sees(camera, 100)
+
+
+def test_a_pi_camera_that_is_away_at_first_is_looked_for(picam):
+    picam.set("unplugged")
+    with open_camera("pi", UNLOCKED, wait=True) as camera:
+        assert "ribbon cable" in camera.problem
+        picam.set("unplugged", False)
+        sees(camera, 100)
+
+
+def test_whatever_opencv_throws_is_a_problem_of_the_camera(webcam):
+    webcam.plug_in()
+    refused = CameraSettings.model_construct(width=True)
+    with pytest.raises(BadInput, match="cannot open camera 987"):
+        open_camera("987", refused)
+    with open_camera("987", refused, wait=True) as camera:
+        assert "Cannot open camera 987" in camera.problem and camera.read(0) is None
 
 
 def test_a_usb_camera_is_reopened_by_a_name_that_survives_replugging(monkeypatch, tmp_path):
@@ -166,6 +205,12 @@ def test_a_usb_camera_is_reopened_by_a_name_that_survives_replugging(monkeypatch
     link.symlink_to(tmp_path / "video2")
     monkeypatch.setattr(capture, "BY_ID", tmp_path)
     assert capture.lasting_name(str(tmp_path / "video2")) == str(link)
+
+
+@pytest.mark.parametrize(("states", "held"), [("12", "1.1"), ("221", "1.1"), ("11", None), ("13", None)])
+def test_the_pi_camera_s_focus_is_held_only_where_it_was_sharp(states, held):
+    frames = [f"AfState={state}\nLensPosition=1.{number}\n\n" for number, state in enumerate(states)]
+    assert rpicam.settled_options("".join(frames) + "LensPosition=9.0\n").get("--lens-position") == held
 
 
 class Lens:
@@ -199,3 +244,13 @@ def test_a_camera_whose_picture_jumps_on_locking_is_left_automatic():
     lens = Lens()
     lens.watch(lambda: 30 if lens.steps[-1:] == ["lock"] else 120, 60)
     assert lens.steps == ["lock", "unlock"] * Exposure.TRIES
+
+
+def test_the_lock_waits_for_the_focus_to_come_to_rest():
+    lens, sharp = Lens(), np.random.default_rng(0).integers(60, 180, (48, 64, 3), np.uint8)
+    for number in range(80):
+        lens.exposure.see(cv2.GaussianBlur(sharp, (0, 0), 0.5 + abs(number % 30 - 15) / 8))
+    assert lens.steps == []
+    for _ in range(11):
+        lens.exposure.see(sharp)
+    assert lens.steps == ["lock"]

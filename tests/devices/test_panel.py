@@ -1,6 +1,10 @@
+import sys
+from types import SimpleNamespace
+
 import pytest
 from gpiozero import LED
 
+from companion.devices import gpio
 from companion.devices import panel as panel_module
 from companion.devices.panel import TUNES, open_panel
 from companion.devices.rig import PanelSettings
@@ -91,3 +95,32 @@ def test_without_gpio_the_panel_says_so_and_does_nothing(monkeypatch):
     with open_panel(PanelSettings(), print) as panel:
         panel.show("illegal")
         assert "No GPIO" in panel.problem
+
+
+@pytest.mark.parametrize("part", ["red", "buzzer"])
+def test_a_pin_that_fails_in_play_is_reported_and_the_rest_goes_on(panel, pins, presses, part):
+    pins[part].function = "input"  # which gpiozero refuses to drive
+    panel.show("illegal")
+    assert "does not work" in eventually(lambda: panel.problem)
+    assert eventually(lambda: pins["red"].rises if part == "buzzer" else pins["buzzer"].notes)
+    pins.press("undo")
+    assert presses == ["undo"]
+
+
+def test_the_header_s_chip_is_found_by_its_label(monkeypatch, tmp_path):
+    """lgpio opens nothing without a kernel's GPIO devices, so its three calls are stood in for."""
+    labels = {0: None, 10: "gpio-brcmstb@107d508500", 15: "pinctrl-rp1"}
+
+    def gpiochip_open(chip):
+        if labels[chip] is None:
+            raise OSError("can not open gpiochip")
+        return chip
+
+    lgpio = SimpleNamespace(error=OSError, gpiochip_open=gpiochip_open, gpiochip_close=lambda handle: 0)
+    lgpio.gpio_get_chip_info = lambda handle: [0, 54, f"gpiochip{handle}", labels[handle]]
+    monkeypatch.setitem(sys.modules, "lgpio", lgpio)
+    monkeypatch.setattr(gpio, "DEVICES", tmp_path)
+    assert gpio.header_chip() is None
+    for chip in labels:
+        (tmp_path / f"gpiochip{chip}").touch()
+    assert gpio.header_chip() == 15

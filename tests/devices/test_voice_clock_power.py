@@ -1,4 +1,5 @@
 import os
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -69,6 +70,22 @@ def test_a_missing_or_failing_speaker_is_reported(install, monkeypatch, tmp_path
     with open_voice(SPEAK) as voice:
         voice.say("six five")
         assert "could not speak" in eventually(lambda: voice.problem)
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+def test_the_real_espeak_with_its_speaker_unplugged_and_back(monkeypatch, tmp_path):
+    """ALSA's own settings stand in for the speaker: a card that is not there, then a file."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
+    alsa, sound = tmp_path / ".asoundrc", tmp_path / "sound.raw"
+    alsa.write_text('pcm.!default { type hw card "Unplugged" }')
+    with open_voice(SPEAK) as voice:
+        voice.say("six five")
+        assert "could not speak" in eventually(lambda: voice.problem)
+        alsa.write_text(f'pcm.!default {{ type file file "{sound}" truncate false slave.pcm null }}')
+        voice.say("six five")
+        eventually(lambda: voice.problem is None)
+    assert len(set(sound.read_bytes())) > 100
 
 
 def test_shutting_down_asks_the_system_and_reports_a_refusal(install, monkeypatch, tmp_path):

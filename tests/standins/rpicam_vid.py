@@ -18,6 +18,7 @@ METADATA = """ExposureTime=19994
 AnalogueGain=2.000000
 DigitalGain=1.050000
 ColourGains=[ 1.900000, 1.600000 ]
+AfState=2
 LensPosition=1.400000
 SensorTimestamp=1234567890
 

@@ -3,8 +3,8 @@ import time
 
 def eventually(condition, seconds=30):
     """Waits for another thread or process. The limit only keeps a broken test from hanging."""
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not (outcome := condition()):
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.perf_counter() < deadline, "it never happened"
         time.sleep(0.005)
     return outcome

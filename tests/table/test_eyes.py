@@ -103,7 +103,7 @@ def test_sensors_alone_follow_the_checkers_of_tapped_rolls(journal):
 def test_a_camera_plugged_in_later_is_taken_up(journal, monkeypatch):
     attached = []
 
-    def open_camera(source, settings):
+    def open_camera(source, settings, wait=False):
         if not attached:
             raise BadInput("no camera is attached")
         return attached[0]

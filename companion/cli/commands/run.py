@@ -72,6 +72,7 @@ def run(
             running.enter_context(stopping(table.stop))
             running.callback(table.close)  # while Ctrl-C is still held off
             table.subscribe(display)
+            display(table.snapshot, ())  # a device may be away from the start
             resumed = table.resume() if resume and journal.open_match() else None
             table.step()  # corners that do not fit the picture are refused before anything else is said
             if resumed:
@@ -95,8 +96,8 @@ def run(
 
 
 def _greet(table: "Table", display: "Display") -> None:
-    for problem in filter(None, (table.panel.problem, table.voice.problem)):
-        display.say(problem, "dim")
+    if table.panel.problem:
+        display.say(table.panel.problem, "dim")
     snapshot = table.snapshot
     if offered := snapshot.offered:
         how = "Type resume" if table.eyes.idle else "It goes on when the board is seen as it was left. Or type resume"
