@@ -3,3 +3,11 @@
 
 class BadInput(ValueError):
     """Its message is one line that names the cause. Commands print it and exit with status 2."""
+
+    code = "bad_input"  # tells programs what kind of refusal it is
+
+
+class IllegalEntry(BadInput):
+    """A play that was entered is not legal. It can be entered again as one that stood."""
+
+    code = "illegal_play"

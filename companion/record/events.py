@@ -5,7 +5,7 @@ The journal stores the `type` and the field names: never rename one, and give an
 """
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from companion.record.codec import from_json, to_json
 from companion.record.seating import Seating
@@ -15,6 +15,13 @@ from companion.rules import START, Cube, Move, Position, Roll, Score, shifts
 
 Mark = Literal["inferred", "made_up", "entered"]
 Void = Literal["tilted", "on_checker", "off_board", "wrong_half", "voided"]
+Author = Literal["referee", "player", "director", "file"]
+Refusal = Literal["no_cube", "crawford", "opening", "opponents_cube", "limit", "after_throw"]
+
+
+class VideoTime(NamedTuple):
+    file: str
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,17 @@ def carries(seen: Position, wanted: Position) -> tuple[Carry, ...]:
 
 @dataclass(frozen=True)
 class Event:
+    """`t` is when it was said and `at` when it happened, on the table's clock. Journal 1 has only `t`."""
+
     type: ClassVar[str] = ""
     t: float = field(default=0.0, kw_only=True, compare=False)
+    at: float | None = field(default=None, kw_only=True, compare=False)
+    by: Author | None = field(default=None, kw_only=True, compare=False)
+    video: VideoTime | None = field(default=None, kw_only=True, compare=False)  # of `at`
+
+    @property
+    def by_hand(self) -> bool:
+        return self.by in ("player", "director")
 
 
 def event_to_json(event: Event) -> dict[str, Any]:
@@ -180,8 +196,9 @@ class IllegalPlay(Event):
     player: int
     roll: Roll
     position: Position
-    reason: str
+    reason: str = ""  # the sentence, in journal 1
     mend: tuple[Carry, ...] = ()
+    before: Position | None = None
 
 
 # The cube
@@ -211,13 +228,13 @@ class Beavered(Event):
     player: int
 
 
-# Second thoughts
+# Questions and changes
 
 
 @dataclass(frozen=True)
 class Option:
-    label: str
     event: Event
+    label: str = ""  # in journal 1
 
 
 @dataclass(frozen=True)
@@ -225,9 +242,9 @@ class Question(Event):
     """Which event belongs at number `about`? The first option is the likeliest, and is what stands there now."""
 
     type = "question"
-    text: str
     options: tuple[Option, ...]
     about: int
+    text: str = ""  # in journal 1
 
 
 @dataclass(frozen=True)
@@ -239,17 +256,29 @@ class Answered(Event):
 
 @dataclass(frozen=True)
 class Corrected(Event):
-    """From now on, `event` stands in the place of the one with this number."""
+    """From now on, `event` stands in the place of the one with this number. One by the referee is a revision."""
 
     type = "correction"
     number: int
     event: Event
+    because: int | None = None  # the number of a person's edit that this follows from
+
+
+@dataclass(frozen=True)
+class Inserted(Event):
+    """`event` belongs just before the one numbered `before`, and is known by this one's number."""
+
+    type = "insertion"
+    before: int
+    event: Event
+    because: int | None = None
 
 
 @dataclass(frozen=True)
 class Undone(Event):
     type = "undo"
     numbers: tuple[int, ...]
+    because: int | None = None
 
 
 # Remarks
@@ -259,22 +288,28 @@ class Undone(Event):
 class Warned(Event):
     type = "warning"
     kind: Literal["set_up", "double", "board"]
-    text: str
     player: int | None = None
     position: Position | None = None
     mend: tuple[Carry, ...] = ()
+    refusal: Refusal | None = None  # of a double
+    text: str = ""  # in journal 1
 
 
 @dataclass(frozen=True)
 class Noted(Event):
+    """A remark of the referee's has a `code`. `text` is for a match file's own comments, and for journal 1."""
+
     type = "note"
-    text: str
+    text: str = ""
+    code: Literal["void_throw_stands", "changed_sides"] | None = None
+    player: int | None = None
 
 
 @dataclass(frozen=True)
 class Lost(Event):
     type = "lost"
-    text: str
+    code: Literal["cannot_see", "lost_track"] = "lost_track"
+    text: str = ""  # in journal 1
 
 
 @dataclass(frozen=True)

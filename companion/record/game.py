@@ -83,6 +83,15 @@ def play_event(player: int, roll: Roll, before: Position, after: Position, mark:
     return ev.IllegalStood(player, roll, after, moves, mark, before)
 
 
+def note_words(note: ev.Noted, names: tuple[str, str]) -> str:
+    name = names[note.player or 0]
+    if note.code == "void_throw_stands":
+        return f"{name}'s throw was called void, and stands."
+    if note.code == "changed_sides":
+        return f"The colours have changed sides. {name} is taken to have kept the dark checkers."
+    return note.text
+
+
 def advance(game: Game, settings: Settings, event: ev.Event, number: int, corrected: bool) -> Game:
     """The game after one more event."""
 
@@ -96,8 +105,8 @@ def advance(game: Game, settings: Settings, event: ev.Event, number: int, correc
         return Result(winner, points_won(value, game.cube, settings.money and settings.jacoby), how)
 
     match event:
-        case ev.Noted(text):
-            return noted("note", None, text, game)
+        case ev.Noted():
+            return noted("note", None, note_words(event, settings.players), game)
         case ev.ThrowRejected(player) | ev.ThrowWithdrawn(player) if player == game.turn and not game.result:
             return replace(game, roll=None, thrown=None, turn=None if game.opening else player)
         case ev.Played() | ev.Rolled() | ev.Doubled() | ev.Resigned() | ev.BoardTaken() if game.result:

@@ -3,10 +3,11 @@
 from typing import Any
 
 from companion.record import events as ev
-from companion.record.game import VALUES
+from companion.record.game import VALUES, note_words
 from companion.record.match import Match
 from companion.record.seating import Seating
-from companion.rules import BAR, OFF, START, Roll, notation
+from companion.record.sheet import facing
+from companion.rules import BAR, OFF, START, Roll, diagnose, notation
 
 _VOIDS = {
     "tilted": "a die is cocked",
@@ -14,6 +15,18 @@ _VOIDS = {
     "off_board": "a die is off the board",
     "wrong_half": "a die is in the wrong half",
     "voided": "it was called off",
+}
+_REFUSALS = {
+    "no_cube": "the cube is not in use",
+    "crawford": "there is no doubling in the Crawford game",
+    "opening": "there is no doubling before the opening roll",
+    "opponents_cube": "the opponent owns the cube",
+    "limit": "the cube is at its limit",
+    "after_throw": "a double must come before the throw, and after the opponent's turn",
+}
+_LOST = {
+    "cannot_see": "The board cannot be seen.",
+    "lost_track": "The game has been lost track of. The record goes on from the board as it lies when play does.",
 }
 _MARKS = {"inferred": " (inferred)", "made_up": " (no throw)"}
 
@@ -74,8 +87,17 @@ def describe(event: ev.Event, match: Match) -> str:
         case ev.Played(player, roll, _, moves, mark):
             deed = f"plays {roll_name(roll)}: {notation(moves)}" if moves else f"cannot play {roll_name(roll)}"
             return f"{names[player]} {deed}{_MARKS.get(mark or '', '')}."
-        case ev.IllegalPlay(reason=text) | ev.Question(text) | ev.Warned(text=text) | ev.Noted(text) | ev.Lost(text):
-            return text
+        case ev.IllegalPlay(player, roll, position, reason, _, before):
+            found = before and diagnose(facing(before, player), roll, facing(position, player))
+            return found.words(names[player]) if found else reason
+        case ev.Question():
+            return event.text or _question(event, names)
+        case ev.Warned():
+            return event.text or _warning(event, names)
+        case ev.Noted():
+            return note_words(event, names)
+        case ev.Lost(code, text):
+            return text or _LOST[code]
         case ev.Doubled(player):
             return f"{names[player]} doubles."
         case ev.Took(player):
@@ -88,6 +110,8 @@ def describe(event: ev.Event, match: Match) -> str:
             return "The question was answered."
         case ev.Corrected(_, instead):
             return f"Correction: {describe(instead, match)}"
+        case ev.Inserted(_, added):
+            return f"Added: {describe(added, match)}"
         case ev.Undone():
             return "The last entry was taken back."
         case ev.Found():
@@ -95,6 +119,38 @@ def describe(event: ev.Event, match: Match) -> str:
         case ev.Paused(paused):
             return "Paused." if paused else "Watching again."
     raise TypeError(f"no words for {event!r}")
+
+
+def refusal_words(refusal: ev.Refusal) -> str:
+    return _REFUSALS[refusal]
+
+
+def option_label(option: ev.Option, names: tuple[str, str]) -> str:
+    match option.event:
+        case _ if option.label:
+            return option.label
+        case ev.Played(_, roll, _, moves) as play:
+            fault = " (not legal)" * isinstance(play, ev.IllegalStood)
+            return f"{roll_name(roll)}: {notation(moves) or 'no move'}{fault}"
+        case ev.Resigned(player, value):
+            return f"{names[player]} resigned {VALUES[value]}"
+    raise TypeError(f"no label for {option!r}")
+
+
+def _question(question: ev.Question, names: tuple[str, str]) -> str:
+    plays = [option.event for option in question.options if isinstance(option.event, ev.Played)]
+    if not plays:
+        return "The checkers were swept up. How did the game end?"
+    verb = "roll" if all(play.position == plays[0].position for play in plays) else "play"
+    return f"What did {names[plays[0].player]} {verb}?"
+
+
+def _warning(warning: ev.Warned, names: tuple[str, str]) -> str:
+    if warning.refusal:
+        who = "Nobody may" if warning.player is None else f"{names[warning.player]} may not"
+        return f"{who} double: {_REFUSALS[warning.refusal]}."
+    lead = "The set-up is wrong." if warning.kind == "set_up" else "The board differs from the record."
+    return f"{lead} {mend_words(warning.mend, names)}"
 
 
 def _score(score: tuple[int, int], names: tuple[str, str]) -> str:
@@ -112,6 +168,11 @@ def is_alert(event: ev.Event) -> bool:
 def contract_json(event: ev.Event, match: Match) -> dict[str, Any]:
     """An event for other programs, with the player named by colour and with its sentence."""
     data: dict[str, Any] = ev.event_to_json(event) | {"t": round(event.t, 3), "text": describe(event, match)}
+    if isinstance(event, ev.IllegalPlay):
+        data["reason"] = data["text"]
+    if isinstance(event, ev.Question):
+        for told, option in zip(data["options"], event.options, strict=True):
+            told["label"] = option_label(option, match.settings.players)
     if data.get("player") is not None:
         data["player"] = (match.seating or Seating()).colour(data["player"])
     return data

@@ -202,7 +202,7 @@ class CubeWatch:
     def _warn(self, text: str, player: int | None) -> None:
         if not self._warned:
             self._warned = True
-            self.desk.warn(ev.Warned("double", text, player))
+            self.desk.warn(ev.Warned("double", player, text=text))
 
 
 def _shows(cube: SeenCube, value: int) -> float:

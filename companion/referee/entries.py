@@ -1,6 +1,6 @@
 """Rolls, plays and cube actions that are entered by hand, and corrections of earlier ones."""
 
-from companion.errors import BadInput
+from companion.errors import BadInput, IllegalEntry
 from companion.record import events as ev
 from companion.record.game import Game, play_event
 from companion.record.seating import Seating
@@ -106,7 +106,7 @@ class Entries:
     def _checked(self, player: int, roll: Roll, before: Position, after: Position, stand: bool) -> ev.Played:
         diagnosis = diagnose(facing(before, player), roll, facing(after, player))
         if diagnosis and not stand:
-            raise BadInput(diagnosis.words(self.desk.name(player)))
+            raise IllegalEntry(diagnosis.words(self.desk.name(player)))
         return play_event(player, roll, before, facing(facing(after, player).checked(), player), "entered")
 
     def cube(self, command: do.EnterCube) -> None:

@@ -41,8 +41,8 @@ def _resign(desk: Desk) -> None:
     options = possible(desk.game, settings.money and settings.jacoby and desk.game.cube.owner is None)
     number = desk.say(options[0])
     if len(options) > 1:
-        labelled = (ev.Option(f"{desk.name(each.player)} resigned {VALUES[each.value]}", each) for each in options)
-        desk.say(ev.Question("The checkers were swept up. How did the game end?", tuple(labelled), number))
+        labelled = (ev.Option(each, f"{desk.name(each.player)} resigned {VALUES[each.value]}") for each in options)
+        desk.say(ev.Question(tuple(labelled), number, "The checkers were swept up. How did the game end?"))
 
 
 def possible(game: Game, single_only: bool) -> list[ev.Resigned]:

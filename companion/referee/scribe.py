@@ -56,7 +56,7 @@ class Scribe:
 
     def lost(self, text: str) -> None:
         if not self.desk.alert or self.desk.alert.kind != "lost":
-            self.desk.say(ev.Lost(text))
+            self.desk.say(ev.Lost(text=text))
         self.desk.alert = Alert("lost", text)
 
     def give_turn(self, player: int) -> None:
@@ -96,7 +96,7 @@ class Scribe:
         mend = ev.carries(seen, expected)
         text = "The set-up is wrong." if expected == START else "The board differs from the record."
         text += " " + mend_words(mend, self.desk.settings.players)
-        self.desk.warn(ev.Warned("set_up" if expected == START else "board", text, None, seen, mend))
+        self.desk.warn(ev.Warned("set_up" if expected == START else "board", None, seen, mend, text=text))
 
     def take_board(self, position: Position, turn: int | None) -> None:
         self.desk.say(ev.BoardTaken(position, turn))
@@ -116,8 +116,8 @@ class Scribe:
     def _ask(self, number: int, best: ev.Played, doubts: list[Candidate]) -> None:
         plays = [best, *(doubt.event("entered") for doubt in doubts)][:MOST_OPTIONS]
         verb = "roll" if all(play.position == best.position for play in plays) else "play"
-        options = tuple(ev.Option(_label(play), play) for play in plays)
-        self.desk.say(ev.Question(f"What did {self.desk.name(best.player)} {verb}?", options, number))
+        options = tuple(ev.Option(play, _label(play)) for play in plays)
+        self.desk.say(ev.Question(options, number, f"What did {self.desk.name(best.player)} {verb}?"))
 
 
 def _label(play: ev.Played) -> str:

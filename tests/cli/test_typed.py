@@ -17,7 +17,7 @@ from tests.table.matches import some_turns
 
 SETTINGS = Settings(("Ann Lee", "Andy"), 5, (1, 0))
 RECORD = some_turns(2, SETTINGS)
-QUESTION = RECORD.add(ev.Question("Which?", (ev.Option("this", RECORD.events[3]),), 3))
+QUESTION = RECORD.add(ev.Question((ev.Option(RECORD.events[3]),), 3))
 VIEW = view_of(RECORD.match, "none", None, None, None)
 TYPED = {
     "31": cmd.EnterRoll((3, 1)),

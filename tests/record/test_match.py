@@ -25,8 +25,16 @@ EVERY_KIND = [
     *(ev.GameEnded(1, 2, "resigned", (0, 2)), ev.MatchEnded(None, (0, 2)), ev.OpeningTied(), ev.Rolled(0, (3, 1))),
     *(ev.ThrowRejected(1, "tilted"), ev.ThrowWithdrawn(0), PLAY, play_event(0, (3, 1), START, START)),
     *(ev.IllegalPlay(0, (3, 1), START, "Why.", (ev.Carry(0, 8, 5),)), ev.Doubled(0), ev.Took(1), ev.Passed(1)),
-    *(ev.Beavered(1), ev.Question("Which?", (ev.Option("This", PLAY),), 3), ev.Answered(4, 0), ev.Corrected(3, PLAY)),
-    *(ev.Undone((3,)), ev.Warned("double", "No."), ev.Noted("So."), ev.Lost("Dark."), ev.Found(), ev.Paused()),
+    *(ev.Beavered(1), ev.Question((ev.Option(PLAY),), 3), ev.Answered(4, 0), ev.Corrected(3, PLAY)),
+    *(
+        ev.Undone((3,)),
+        ev.Warned("double", refusal="crawford"),
+        ev.Noted("So."),
+        ev.Lost(),
+        ev.Inserted(3, PLAY),
+        ev.Found(),
+        ev.Paused(),
+    ),
 ]
 
 
