@@ -1,6 +1,5 @@
 """What calibration found out about one rig, as it is saved."""
 
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 
 from calibration.colours import Palette
+from calibration.files import replacing
 from calibration.geometry import Corners, Geometry
 
 VERSION = 1
@@ -62,14 +62,10 @@ class Profile:
 
     def save(self, path: Path) -> None:
         """Whole or not at all."""
-        draft = path.with_name(path.name + ".part")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(self.to_json())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            with replacing(path) as file:
+                file.write(self.to_json().encode())
         except OSError as error:
             raise ProfileError(f"cannot save the profile {path}: {error.strerror}") from None
 

@@ -6,7 +6,6 @@ reading by ten times that.
 
 import json
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration.files import replacing
 from calibration.sensors_board import BAR, SENSORS, SHARE_PER_MT, UNDER, Build, Floats, place_label
 
 VERSION = 1
@@ -84,12 +84,8 @@ class SensorProfile:
     def save(self, path: Path) -> None:
         """A power cut leaves the old profile or the new one."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".new")
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(self.to_json() + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with replacing(path) as file:
+            file.write(f"{self.to_json()}\n".encode())
 
 
 def _at_rest(scans: Sequence[Scan]) -> tuple[Floats, float]:

@@ -5,12 +5,11 @@ import re
 # An address that was taken for a file's path has lost one of its slashes.
 ADDRESS = re.compile(r"\b[a-z][a-z0-9+]+:[/\\]\S*[^\s:,.'\"`)]", re.IGNORECASE)
 HOST = re.compile(r"(?:[^/\\?#]*@)?((?:[\w.-]+|\[[0-9a-f:]+\])(?::[0-9]+)?)(?:[/\\?#][^@]*)?", re.IGNORECASE)
-CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # the last two ranges reverse a line
 
 
 def printable(text: str) -> str:
     """One line that cannot steer a terminal."""
-    return CONTROLS.sub(" ", text)
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def public_address(address: str) -> str:

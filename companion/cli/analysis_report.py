@@ -6,6 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from companion.printable import printable
 from companion.record.analysis import Analysis, Mistake
 
 _ROWS = 4  # above the graph's middle line, and as many below
@@ -14,7 +15,7 @@ _MARGIN = 8
 
 def print_report(analysis: Analysis, worst: int) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    names = [player.name for player in analysis.players]
+    names = [printable(player.name) for player in analysis.players]
     console.print(f"GNU Backgammon, {analysis.plies}-ply. Errors and luck are in equity: a single game is worth 1.")
     console.print(_performances(analysis))
     for line in _graph(analysis, max(console.width - _MARGIN, 10)):
@@ -27,7 +28,7 @@ def print_report(analysis: Analysis, worst: int) -> None:
 def _performances(analysis: Analysis) -> Table:
     table = Table("", box=box.SIMPLE_HEAD)
     for player in analysis.players:
-        table.add_column(player.name, justify="right")
+        table.add_column(printable(player.name), justify="right")
     for label, form in (
         ("Rating", "{0.rating}"),
         ("Error rate (thousandths a decision)", "{0.error_rate:.1f}"),
@@ -46,7 +47,7 @@ def _graph(analysis: Analysis, width: int) -> Iterator[str]:
     moments = [analysis.graph[(n + 1) * len(analysis.graph) // columns - 1] for n in range(columns)]
     if not moments:
         return
-    money, (left, right) = moments[0].chance is None, (player.name for player in analysis.players)
+    money, (left, right) = moments[0].chance is None, (printable(player.name) for player in analysis.players)
     leads = [moment.equity if moment.chance is None else 2 * moment.chance - 1 for moment in moments]
     yield f"{'Equity in each game' if money else 'Chance of winning the match'}: {left} up, {right} down"
     for row in range(_ROWS, -_ROWS - 1, -1):

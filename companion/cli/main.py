@@ -8,6 +8,7 @@ import sys
 import typer
 
 from companion.cli import commands
+from companion.cli.complaints import complain
 from companion.errors import BadInput
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -28,11 +29,6 @@ def main() -> None:
     try:
         app(prog_name="companion")
     except BadInput as error:
-        _refuse(error)
+        sys.exit(complain(error))
     except OSError as error:  # even asking whether a file exists can fail
-        _refuse(f"cannot use {error.filename}: {error.strerror}" if error.filename else error)
-
-
-def _refuse(cause: object) -> None:
-    print(f"companion: {cause}", file=sys.stderr)
-    sys.exit(2)
+        sys.exit(complain(f"cannot use {error.filename}: {error.strerror}" if error.filename else error))

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from companion.cli.terminal.board import printable
 from companion.cli.terminal.display import clock_time
 from companion.cli.terminal.session import speak_plainly, stopping
 from companion.errors import BadInput
+from companion.printable import printable
 from companion.record import events as ev
 from companion.record.files import write_match
 from companion.record.journal import Journal, JournalError

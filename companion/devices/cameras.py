@@ -9,7 +9,6 @@ from companion.devices.capture import LINUX, StreamFeed, Webcam, usb_cameras
 from companion.devices.live import CameraLost, LiveCamera
 from companion.devices.rig import CameraSettings
 from companion.devices.rpicam import PiFeed, pi_cameras
-from companion.devices.video import VideoFile
 from companion.errors import BadInput
 from companion.printable import public_address
 
@@ -39,6 +38,8 @@ def open_camera(
         return LiveCamera(f"the stream {public_address(text)}", lambda: StreamFeed(text, settings), settings, wait)
     if text.startswith(("/dev/video", "/dev/v4l/")):
         return LiveCamera(f"the camera {Path(text).name}", Webcam(text, settings).connect, settings, wait)
+    from companion.devices.video import VideoFile  # a live table is spared its memory
+
     return VideoFile(Path(expanduser(text)))  # noqa: PTH111 - pathlib raises on an unknown ~user
 
 

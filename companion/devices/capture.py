@@ -12,7 +12,6 @@ import cv2
 from companion.devices.camera import Picture
 from companion.devices.live import STALL_SECONDS, CameraLost
 from companion.devices.rig import CameraSettings
-from companion.devices.video import hush_opencv
 from companion.errors import BadInput
 
 LINUX = sys.platform == "linux"
@@ -20,6 +19,13 @@ BY_ID = Path("/dev/v4l/by-id")
 V4L2_MANUAL, V4L2_APERTURE_PRIORITY = 1, 3  # the two exposure modes that webcams have
 OPEN_SECONDS = 8
 RECORDING = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi)(\?|$)", re.IGNORECASE)
+
+
+def hush_opencv() -> None:
+    """OpenCV and FFmpeg print their own complaints, which would bury our one line and show a stream's password."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 
 def usb_cameras() -> list[str]:

@@ -1,43 +1,58 @@
-"""A recording, read frame by frame on its own clock."""
+"""A recording, read frame by frame on its own clock.
 
-import math
+PyAV decodes it, not OpenCV, which maps the tones of an HDR film at eight times the cost of decoding it.
+"""
+
 import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import cast
 
+import av
 import cv2
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 
 from companion.devices.camera import Camera, Frame, Picture
+from companion.devices.pictures import refuse_heic
 from companion.errors import BadInput
 
-TEXT_CODECS = (b"ansi", b"bint", b"xbin", b"idf\0")  # FFmpeg is glad to play a text file as a film
-RETRIES = 10  # a damaged stretch fails a few grabs, the end fails them all
-
-
-def hush_opencv() -> None:
-    """OpenCV and FFmpeg print their own complaints, which would bury our one line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    if "OPENCV_LOG_LEVEL" not in os.environ:
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+MOST_PIXELS = 17_000_000  # a frame of 5.3K; 8K takes more memory to decode than a small Pi has
+LIMIT = f"{MOST_PIXELS // 10**6} megapixels a frame"
+DECODER_LIMIT = {"max_pixels": str(2 * MOST_PIXELS)}  # opening a film decodes a frame before its size can be asked
+THREADS = 4  # each holds a frame
+TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg is glad to play a text file as a film
+TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+DATE_TAGS = ("com.apple.quicktime.creationdate", "creation_time")  # the first keeps the time zone, and outlasts edits
+FIRST_YEAR = 2001  # a camera whose clock was never set says 1904, 1970 or 2000
 
 
 class VideoFile(Camera):
-    """With `fps`, surplus frames are skipped so that about that many are left each second."""
+    """With `fps`, surplus frames are skipped so that about that many are left each second.
+
+    `recorded` is when the film says that it was made, or None. Some cameras give its start, and some its end.
+    """
 
     def __init__(self, path: Path, fps: float | None = None) -> None:
         self.name, self.live, self.finished = str(path), False, False
-        self._capture = _open(path)
-        stated = self._capture.get(cv2.CAP_PROP_FPS)
-        self.fps = stated if 0 < stated <= 1000 else 25.0
-        self._stated_frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self.duration = self._stated_frames / self.fps if self._stated_frames > 0 else None
         self._interval = 1 / fps if fps else 0.0
-        self._grabbed, self._t, self._due = 0, -1 / self.fps, 0.0
         self._problem: str | None = None
-        self._first = self._next()
-        if self._first is None:
-            self.close()
-            raise BadInput(f"{path} has no frame that can be read: it is damaged or cut short")
+        self._converter = VideoReformatter()
+        with ExitStack() as opened:
+            self._container = opened.enter_context(_open(path))
+            self._stream = stream = _film_stream(self._container, path)
+            stated = float(stream.average_rate or stream.guessed_rate or 0)
+            self.fps = stated if 0 < stated <= 1000 else 25.0
+            self.duration = stream.frames / self.fps or (self._container.duration or 0) / av.time_base or None
+            self.recorded = _date(self._container.metadata)
+            self._size = stream.width, stream.height
+            self._frames, self._count, self._t, self._due = self._decode(), 0, -1 / self.fps, 0.0
+            self._first = self._next()
+            if self._first is None:
+                raise BadInput(f"{path} has no frame that can be read: it is damaged or cut short")
+            opened.pop_all()
 
     @property
     def problem(self) -> str | None:
@@ -54,42 +69,82 @@ class VideoFile(Camera):
 
     def close(self) -> None:
         self.finished, self._first = True, None
-        self._capture.release()
+        self._container.close()
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        """A damaged stretch is passed over. Where nothing more can be found, the film ends."""
+        with suppress(av.FFmpegError, OSError):
+            for packet in self._container.demux(self._stream):
+                with suppress(av.FFmpegError):
+                    yield from self._stream.decode(packet)
 
     def _next(self) -> Frame | None:
-        while not self.finished and any(self._capture.grab() for _ in range(RETRIES)):
-            self._grabbed += 1
-            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            self._t = stamp if math.isfinite(stamp) and stamp > self._t else self._t + 1 / self.fps
-            if self._t < self._due - 0.5 / self.fps:
-                continue
-            self._due = max(self._due + self._interval, self._t + self._interval / 2)
-            ok, picture = self._capture.retrieve()
-            if ok:
-                return Frame(cast(Picture, picture), self._t)
-        if not self.finished and self.duration and self._grabbed < self._stated_frames and self._t < self.duration - 1:
+        if self.finished:
+            return None
+        start = float((self._stream.start_time or 0) * (self._stream.time_base or 0))
+        for frame in self._frames:
+            self._count += 1
+            stamp = -1.0 if frame.pts is None else frame.time - start
+            self._t = stamp if stamp > self._t else self._t + 1 / self.fps
+            if self._t >= self._due - 0.5 / self.fps:
+                self._due = max(self._due + self._interval, self._t + self._interval / 2)
+                return Frame(self._upright(frame), self._t)
+        if self.duration and self._count != self._stream.frames and self._t + 1 / self.fps < self.duration - 1:
             self._problem = f"{self.name} breaks off after {self._t:.0f} of its {self.duration:.0f} seconds."
         self.finished = True
         return None
 
+    def _upright(self, frame: av.VideoFrame) -> Picture:
+        picture = self._converter.reformat(frame, *self._size, "bgr24").to_ndarray()
+        turn = TURNS.get(frame.rotation % 360)
+        return cast(Picture, picture if turn is None else cv2.rotate(picture, turn))
 
-def _open(path: Path) -> cv2.VideoCapture:
+
+def _open(path: Path) -> InputContainer:
     try:
         with path.open("rb") as file:
-            if not file.read(1):
-                raise BadInput(f"{path} is empty")
+            start = file.read(32)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    hush_opencv()
+    if not start:
+        raise BadInput(f"{path} is empty")
+    refuse_heic(start, str(path))
     name = str(path.absolute())  # else FFmpeg takes "final:1.mp4" for an address
     if not name.isprintable():
         raise BadInput(f"cannot open {name!r}: give it a plainer name")
-    capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
-    codec = (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
-    if not capture.isOpened() or codec in TEXT_CODECS:
+    try:
+        return av.open(name, options=DECODER_LIMIT, metadata_errors="replace")
+    except av.FFmpegError:
+        raise BadInput(f"{path} is not a video, or is damaged or cut short") from None
+
+
+def _film_stream(container: InputContainer, path: Path) -> av.VideoStream:
+    stream = cast(av.VideoStream | None, container.streams.best("video"))
+    if stream is None or not stream.codec_context or stream.codec_context.name in TEXT_CODECS:
         raise BadInput(f"{path} is not a video, or is damaged or cut short")
-    if cv2.haveImageReader(name):
-        if not (capture.grab() and capture.grab()):
-            raise BadInput(f"{path} is a picture, not a video")
-        capture.open(name, cv2.CAP_FFMPEG)
-    return capture
+    if cv2.haveImageReader(container.name) and not _moves(container.name):
+        raise BadInput(f"{path} is a picture, not a video")
+    if not stream.width:
+        raise BadInput(f"{path} has no frame that can be read: it is damaged or cut short, or has more than {LIMIT}")
+    if stream.width * stream.height > MOST_PIXELS:
+        raise BadInput(f"{path} is {stream.width} by {stream.height}, more than {LIMIT}: export it in 4K or less")
+    stream.thread_type, stream.thread_count = "AUTO", min(os.cpu_count() or 1, THREADS)
+    stream.codec_context.options = dict(DECODER_LIMIT)
+    return stream
+
+
+def _moves(name: str) -> bool:
+    """A GIF or a run of JPEGs begins as a picture does."""
+    with suppress(av.FFmpegError), av.open(name, options=DECODER_LIMIT, metadata_errors="replace") as container:
+        packets = (packet for packet in container.demux(video=0) if packet.size)
+        return next(packets, None) is not None and next(packets, None) is not None
+    return False
+
+
+def _date(tags: Mapping[str, str]) -> datetime | None:
+    for tag in DATE_TAGS:
+        with suppress(KeyError, ValueError, OverflowError, OSError):
+            when = datetime.fromisoformat(tags[tag])
+            if when.year >= FIRST_YEAR:
+                return when if when.utcoffset() else when.astimezone()
+    return None

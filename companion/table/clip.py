@@ -6,12 +6,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal
 
-import cv2
-import numpy as np
-
+from calibration.files import replacing
 from companion.devices.camera import Frame, Picture
+from companion.devices.pictures import decode_picture
 from companion.devices.sensor_link import Reading
 from companion.errors import BadInput
 from companion.record.codec import from_json, to_json
@@ -76,10 +75,10 @@ class Clip:
 
 def _patched(canvas: Picture | None, patch: Patch, pictures: Sequence[bytes]) -> Picture:
     data = pictures[patch.picture] if 0 <= patch.picture < len(pictures) else b""
-    part = cast(Picture | None, cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None)
-    if part is not None and patch.whole:
+    part = decode_picture(data, f"picture {patch.picture} of the clip")
+    if patch.whole:
         return part
-    if part is not None and canvas is not None:
+    if canvas is not None:
         canvas = canvas.copy()
         window = canvas[patch.y : patch.y + part.shape[0], patch.x : patch.x + part.shape[1]]
         if window.shape == part.shape:
@@ -89,17 +88,13 @@ def _patched(canvas: Picture | None, patch: Patch, pictures: Sequence[bytes]) ->
 
 
 def write_clip(path: Path, clip: Clip, pictures: Sequence[bytes]) -> None:
-    draft = path.with_suffix(".part")
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with zipfile.ZipFile(draft, "w") as archive:
-                archive.writestr(MANIFEST, json.dumps(to_json(clip)), zipfile.ZIP_DEFLATED)
-                for number, picture in enumerate(pictures):
-                    archive.writestr(f"pictures/{number:05}.jpg", picture)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        # A bare ZipInfo is dated 1980. The clock may say 1970, which a zip cannot hold.
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps(to_json(clip)), zipfile.ZIP_DEFLATED)
+            for number, picture in enumerate(pictures):
+                archive.writestr(zipfile.ZipInfo(f"pictures/{number:05}.jpg"), picture)
 
 
 def is_clip(path: Path) -> bool:

@@ -1,13 +1,10 @@
 """Read a single photo, with no profile and no history."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-import cv2
 import numpy as np
 
 from calibration.geometry import Corners
-from companion.errors import BadInput
 from companion.sighting import PLACES, Layout, SeenDie
 from companion.vision import finding
 from companion.vision.counting import best_layout
@@ -17,45 +14,6 @@ from companion.vision.squared import Squaring
 
 SURE_LIE = 0.7
 LEGIBLE = 0.5
-
-
-def load_picture(path: Path) -> Array:
-    """Upright, as its EXIF says."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    if not data:
-        raise BadInput(f"{path} is empty")
-    # The decoders fill in a missing end with grey, or complain on their own, so look for the end first.
-    cut_jpeg = data.startswith(b"\xff\xd8") and data.rfind(b"\xff\xd9") < _last_scan(data)
-    if cut_jpeg or (data.startswith(b"\x89PNG") and b"IEND" not in data):
-        raise BadInput(f"{path} is cut short: the end of the picture is missing")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    try:
-        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-    except cv2.error:
-        picture = None
-    if picture is None:
-        raise BadInput(f"{path} is not a picture that can be read (JPEG, PNG, WebP, TIFF or BMP)")
-    return picture
-
-
-def _last_scan(jpeg: bytes) -> int:
-    """Where the main picture's data begins: past the headers, which may hold a whole thumbnail."""
-    at = 2
-    while at + 4 <= len(jpeg) and jpeg[at] == 0xFF and jpeg[at + 1] != 0xDA:
-        at += 1 if jpeg[at + 1] == 0xFF else 2 + int.from_bytes(jpeg[at + 2 : at + 4])
-    return at
-
-
-def save_picture(path: Path, picture: Array) -> None:
-    if path.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
-        raise BadInput(f"cannot save {path}: its name must end in .jpg, .png or .webp")
-    try:
-        path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
-    except OSError as error:
-        raise BadInput(f"cannot save {path}: {error.strerror}") from None
 
 
 def verdict(die: SeenDie) -> str:

@@ -3,7 +3,6 @@
 import hmac
 import ipaddress
 import json
-import os
 import secrets
 import threading
 from enum import IntEnum
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
+from calibration.files import replacing
 from companion.errors import BadInput
 
 COOKIE = "companion_key"
@@ -73,14 +73,11 @@ class Keys:
     def _make(self) -> None:
         with self._lock:
             self._keys = {role: secrets.token_hex(12) for role in (Role.player, Role.director)}
-            draft = self._path.with_name(f"{self._path.name}.{os.getpid()}.new")
+            stored = {"format": FORMAT} | {role.name: key for role, key in self._keys.items()}
             try:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                    json.dump({"format": FORMAT} | {role.name: key for role, key in self._keys.items()}, file)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(self._path)
+                with replacing(self._path, 0o600) as file:
+                    file.write(json.dumps(stored).encode())
                 self._stamp, self.saved = self._file_stamp(), True
             except OSError:
                 self.saved = False  # a full disk must not keep the page from starting

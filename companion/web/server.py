@@ -17,6 +17,7 @@ from companion.table.table import Table
 from companion.web.access import KEYS_FILE, Keys
 from companion.web.analyst import Analyst
 from companion.web.app import make_app
+from companion.web.connection import Connection
 from companion.web.feed import Feed
 from companion.web.invitations import DEFAULT_PORT, address, welcome
 from companion.web.site import Site
@@ -44,7 +45,7 @@ class PageServer:
         self._server = uvicorn.Server(
             uvicorn.Config(
                 make_app(self._site),
-                http="h11",
+                http=Connection,
                 ws="none",
                 lifespan="off",
                 log_config=None,

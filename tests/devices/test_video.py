@@ -1,7 +1,9 @@
 import threading
+from datetime import datetime
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -84,3 +86,58 @@ def test_a_film_changes_its_pace_from_the_next_frame(tmp_path):
             times.append(video.read().t)
             video.pace(fps)
     assert times == pytest.approx([0, 0.1, 0.5, 0.9, 1.0])
+
+
+def phone_film(path, size=(64, 48), tags=(), hdr=False, turn=0):
+    """Dark, with a bright top left corner."""
+    picture = np.full((size[1], size[0], 3), 60, np.uint8)
+    picture[:16, :16] = 200
+    with av.open(str(path), "w", options={"movflags": "use_metadata_tags"}) as container:
+        container.metadata.update(tags)
+        stream = container.add_stream("libx264", 10, {"preset": "ultrafast"})
+        (stream.width, stream.height), stream.pix_fmt = size, "yuv420p10le" if hdr else "yuv420p"
+        if hdr:  # BT.2020 with HLG, as an iPhone films
+            stream.color_primaries, stream.color_trc, stream.colorspace = 9, 18, 9
+        if turn:
+            stream.set_display_rotation(turn)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")) + stream.encode())
+    return path
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, -90])
+def test_a_phone_s_film_stands_as_opencv_shows_it(tmp_path, turn):
+    path = phone_film(tmp_path / "game.mov", turn=turn)
+    (frame,) = read_all(VideoFile(path))
+    assert frame.picture.shape[:2] == ((64, 48) if turn % 180 else (48, 64))
+    assert np.allclose(frame.picture, cv2.VideoCapture(str(path)).read()[1], atol=4)
+
+
+def test_an_hdr_film_is_read_without_mapping_its_tones(tmp_path):
+    (frame,) = read_all(VideoFile(phone_film(tmp_path / "game.mov", hdr=True)))
+    assert (frame.picture[4, 4, 1], frame.picture[40, 40, 1]) == pytest.approx((200, 60), abs=5)
+
+
+@pytest.mark.parametrize(
+    ("tags", "when"),
+    [
+        ({}, None),
+        ({"creation_time": "1970-01-01T00:00:05Z"}, None),
+        ({"com.apple.quicktime.creationdate": "some day"}, None),
+        ({"creation_time": "2025-03-04T19:30:00Z"}, "2025-03-04T19:30:00Z"),
+        (
+            {"creation_time": "2025-06-01T00:00:00Z", "com.apple.quicktime.creationdate": "2025-03-04T21:30:00+0200"},
+            "2025-03-04T19:30:00Z",
+        ),
+    ],
+)
+def test_a_film_tells_when_it_was_made(tmp_path, tags, when):
+    with VideoFile(phone_film(tmp_path / "game.mov", tags=tags)) as video:
+        assert video.recorded == (when and datetime.fromisoformat(when))
+
+
+@pytest.mark.parametrize("decoder_s_limit", ["99999", "2000"])
+def test_a_film_with_too_large_a_frame_is_refused(tmp_path, monkeypatch, decoder_s_limit):
+    monkeypatch.setattr("companion.devices.video.MOST_PIXELS", 1000)
+    monkeypatch.setattr("companion.devices.video.DECODER_LIMIT", {"max_pixels": decoder_s_limit})
+    with pytest.raises(BadInput, match="more than 17 megapixels a frame"):
+        VideoFile(phone_film(tmp_path / "game.mov"))

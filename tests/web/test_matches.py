@@ -38,6 +38,14 @@ def test_an_evening_downloads_as_one_file_a_match(tapped, phone):
     assert all(parse_match(archive.read(name)).players == ("Ann", "Bo") for name in archive.namelist())
 
 
+def test_an_evening_of_1969_downloads_too(tapped, phone, monkeypatch):
+    monkeypatch.setattr("companion.devices.clock.WallClock.now", lambda _: datetime(1969, 12, 31, 19).astimezone())
+    monkeypatch.setattr("time.time", lambda: 5.0)
+    play_one(tapped)
+    archive = zipfile.ZipFile(io.BytesIO(phone(tapped.table).get("/api/evenings/1969-12-31").content))
+    assert parse_match(archive.read(archive.namelist()[0])).players == ("Ann", "Bo")
+
+
 def test_an_evening_runs_past_midnight():
     assert evening(datetime(2025, 3, 8, 1, 30)) == evening(datetime(2025, 3, 7, 20)) != evening(datetime(2025, 3, 8, 9))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from companion.cli.complaints import warn
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -38,8 +39,7 @@ def analyse(
             raise BadInput(_LIVE)
         numbered = match.isdecimal() and len(match) < 10 and not Path(match).exists()
         sheet = journal.sheet(int(match)) if numbered else read_match(match)
-        for warning in sheet.warnings:
-            typer.echo(f"{match}: warning: {warning}", err=True)
+        warn(match, sheet.warnings)
         analysis = _with_progress(sheet, plies, journal.live)
     if as_json:
         print(json.dumps(asdict(analysis)))

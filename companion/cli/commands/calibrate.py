@@ -25,11 +25,11 @@ def calibrate(
     from calibration.profile import ProfileError
     from companion.devices.camera import FakeCamera, Frame
     from companion.devices.cameras import open_camera
+    from companion.devices.pictures import load_picture, save_picture
     from companion.devices.rig import load_rig
     from companion.record.folders import profile_path
     from companion.setup.camera import Guide
     from companion.vision.corners import parse_corners
-    from companion.vision.photo import load_picture, save_picture
     from companion.vision.tray import TrayWatcher
     from companion.vision.watcher import Watcher
 

@@ -1,13 +1,14 @@
 """`companion check`: replay match files and explain their illegal plays."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from companion.cli.complaints import complain, warn
 from companion.errors import BadInput
+from companion.printable import printable
 
 if TYPE_CHECKING:
     from companion.record.sheet import Sheet
@@ -32,12 +33,10 @@ def check(
         try:
             report = _report(file, read_match(file))
         except BadInput as error:
-            print(f"companion: {error}", file=sys.stderr)
-            status = 2
+            status = complain(error)
             continue
         print(json.dumps(report) if as_json else _in_words(report), flush=True)
-        for warning in report["warnings"]:
-            print(f"{file}: warning: {warning}", file=sys.stderr)
+        warn(file, report["warnings"])
         status = max(status, int(bool(report["illegal"])))
     raise typer.Exit(status)
 
@@ -83,4 +82,4 @@ def _in_words(report: dict[str, Any]) -> str:
     lines = [f"{report['file']}: {score}; {kind}, {games}, {counted(len(report['illegal']), 'illegal play')}"]
     for play in report["illegal"]:
         lines.append("  game {game}, turn {turn}, line {line}, roll {roll[0]}-{roll[1]}: {reason}".format(**play))
-    return "\n".join(lines)
+    return "\n".join(map(printable, lines))

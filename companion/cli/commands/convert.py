@@ -2,12 +2,12 @@
 
 import json
 import re
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from companion.cli.complaints import warn
 from companion.errors import BadInput
 
 
@@ -37,8 +37,7 @@ def _convert_file(source: Path, target: Path, force: bool, as_json: bool) -> Non
     if target.exists() and not force:
         raise BadInput(f"{target} already exists; give --force to replace it")
     write_match(sheet, target)
-    for warning in sheet.warnings:
-        print(f"{source}: warning: {warning}", file=sys.stderr)
+    warn(source, sheet.warnings)
     report = {"file": str(target), "games": len(sheet.games), "warnings": sheet.warnings}
     print(json.dumps(report) if as_json else f"Wrote {target}")
 

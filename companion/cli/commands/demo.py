@@ -54,10 +54,10 @@ def demo(
     from tempfile import TemporaryDirectory
 
     from companion.cli.make_believe import simulated_eyes, tapping_the_cube
-    from companion.cli.terminal.board import printable
     from companion.cli.terminal.display import Display
     from companion.cli.terminal.keyboard import Keyboard
     from companion.cli.terminal.session import play, serving, speak_plainly, stopping
+    from companion.printable import printable
     from companion.record.files import write_mat, write_match
     from companion.record.journal import Journal
     from companion.record.sheets import to_sheet

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from companion.cli import options as o
+from companion.cli.complaints import complain, warn
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -49,8 +50,8 @@ def listed(context: typer.Context, as_json: o.Json = False) -> None:
 
 def show(id: Annotated[int, typer.Argument(metavar="MATCH")], as_json: o.Json = False) -> None:
     """Show a match turn by turn, or with --json event by event."""
-    from companion.cli.terminal.board import printable
     from companion.cli.terminal.turns import turn_lines
+    from companion.printable import printable
     from companion.record.journal import Journal
     from companion.record.match import Record
     from companion.record.words import contract_json
@@ -124,7 +125,7 @@ def export(
                 write_match(journal.sheet(listing.id), path)
                 print(path)
             except BadInput as error:  # one damaged match does not keep the others in
-                status = _complain(error)
+                status = complain(error)
     raise typer.Exit(status)
 
 
@@ -145,18 +146,12 @@ def import_files(
                 sheet = read_match(file)
                 listing, new = import_sheet(journal, sheet, file.name)
             except BadInput as error:
-                status = _complain(error)
+                status = complain(error)
                 continue
-            for warning in sheet.warnings:
-                print(f"{file}: warning: {warning}", file=sys.stderr)
+            warn(file, sheet.warnings)
             facts = _facts(listing) | {"file": str(file), "new": new}
             print(json.dumps(facts) if as_json else _line(listing) + ("" if new else "  (was there already)"))
     raise typer.Exit(status)
-
-
-def _complain(error: BadInput) -> int:
-    print(f"companion: {error}", file=sys.stderr)
-    return 2
 
 
 def _facts(listing: "Listing") -> dict[str, Any]:
@@ -164,7 +159,7 @@ def _facts(listing: "Listing") -> dict[str, Any]:
 
 
 def _line(listing: "Listing") -> str:
-    from companion.cli.terminal.board import printable
+    from companion.printable import printable
 
     games = f"{listing.games} game{'s' * (listing.games != 1)}"
     origin = f", from {listing.origin}" if listing.origin else ""

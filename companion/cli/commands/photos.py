@@ -1,13 +1,13 @@
 """`companion read` and `companion dice`: what a single photo shows."""
 
 import json
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from companion.cli.complaints import complain
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -43,9 +43,10 @@ def read(
     as_json: Json = False,
 ) -> None:
     """Read the checkers, the dice and the cube in a photo."""
+    from companion.devices.pictures import load_picture, save_picture
     from companion.vision.corners import parse_corners
     from companion.vision.overlay import draw_reading
-    from companion.vision.photo import Photo, load_picture, save_picture
+    from companion.vision.photo import Photo
 
     if (on_roll is None) != (home is None):
         raise BadInput("--on-roll and --home go together: the IDs need both")
@@ -123,9 +124,10 @@ def dice(
     as_json: Json = False,
 ) -> None:
     """Read dice that lie in a tray or on a table."""
+    from companion.devices.pictures import load_picture, save_picture
     from companion.vision.blocks import USUAL_EDGE, loose_dice
     from companion.vision.overlay import draw_block
-    from companion.vision.photo import legible, load_picture, save_picture
+    from companion.vision.photo import legible
 
     if not 10 <= die_size <= 5000:
         raise BadInput(f"--die-size must be from 10 to 5000 pixels, not {die_size:g}")
@@ -136,7 +138,7 @@ def dice(
         try:
             picture = load_picture(image)
         except BadInput as error:
-            print(f"companion: {error}", file=sys.stderr)
+            complain(error)
             unread = True
             continue
         blocks = sorted(loose_dice(picture, die_size), key=lambda block: block.pixel[0])

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from companion.printable import printable
 from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.rules import OFF, Cube, Position
@@ -79,8 +80,3 @@ def _stake(match: Match, cube: Cube) -> str:
 
 def _plain(name: str) -> str:
     return printable(name)[:20]
-
-
-def printable(text: str) -> str:
-    """A name is only ever text: it may not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

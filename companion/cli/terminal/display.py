@@ -12,7 +12,8 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from companion.cli.terminal.board import draw_board, printable
+from companion.cli.terminal.board import draw_board
+from companion.printable import printable
 from companion.record import events as ev
 from companion.record.match import Match
 from companion.record.words import contract_json, describe, is_alert, mend_words

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.cli.terminal.board import printable
+from companion.printable import printable
 from companion.record.match import Game, Match
 from companion.record.words import roll_name
 

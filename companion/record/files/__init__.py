@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from calibration.files import replacing
 from companion.errors import BadInput
 from companion.record.files.mat_reader import parse_mat
 from companion.record.files.mat_writer import write_mat
@@ -51,14 +52,8 @@ def write_match(sheet: Sheet, path: str | os.PathLike[str]) -> None:
     if path.suffix.lower() not in _WRITERS:
         raise BadInput(f"cannot write {path}: the name must end in .mat, .txt or .sgf")
     data = _WRITERS[path.suffix.lower()](sheet).encode()
-    draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as file:
+        with replacing(path) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
-        if draft.is_file():
-            draft.unlink()
         raise BadInput(f"cannot write {path}: {error.strerror}") from None

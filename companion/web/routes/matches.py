@@ -95,7 +95,10 @@ def download_evening(site: Here, role: Anyone, evening: date, form: Form = "mat"
         for found in reversed(matches):
             if found.games and not _hushed(site, found, role):
                 name = found.file_name(f".{form}")
-                archive.writestr(f"{found.id}-{name}" if name in archive.namelist() else name, _file(site, found, form))
+                # A Pi with no clock may date a match 1969, and a zip's dates begin in 1980.
+                when = found.started.timetuple()[:6] if 1980 <= found.started.year <= 2107 else (1980, 1, 1, 0, 0, 0)
+                member = zipfile.ZipInfo(f"{found.id}-{name}" if name in archive.namelist() else name, when)
+                archive.writestr(member, _file(site, found, form), zipfile.ZIP_DEFLATED)
         if not archive.namelist():
             raise HTTPException(404, "That evening has no match to download.")
     return Response(packed.getvalue(), media_type="application/zip", headers=attachment(f"backgammon-{evening}.zip"))
