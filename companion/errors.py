@@ -11,3 +11,9 @@ class IllegalEntry(BadInput):
     """A play that was entered is not legal. It can be entered again as one that stood."""
 
     code = "illegal_play"
+
+
+class NoSuchTurn(BadInput):
+    """An edit names a turn, a game or a change that the record does not have, or no longer has."""
+
+    code = "no_such_turn"

@@ -22,10 +22,10 @@ from companion.record.journal import Journal, JournalError
 from companion.record.match import Match
 from companion.record.settings import Settings
 from companion.record.sheets import to_sheet
-from companion.record.words import contract_json
 from companion.table.film import Film, open_film
 from companion.table.snapshot import Snapshot
 from companion.table.table import Table
+from companion.views.words import contract_json
 
 if TYPE_CHECKING:
     from calibration.geometry import Corners

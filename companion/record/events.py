@@ -172,7 +172,7 @@ class ThrowWithdrawn(Event):
 
 @dataclass(frozen=True)
 class Played(Event):
-    """If a correction changes the position `before` this play, its moves are made again from the new one."""
+    """If a change alters the position `before` this play, the same moves are made from the new one, or conflict."""
 
     type = "play"
     player: int
@@ -252,11 +252,15 @@ class Answered(Event):
     type = "answer"
     question: int
     option: int
+    because: int | None = None
 
 
 @dataclass(frozen=True)
 class Corrected(Event):
-    """From now on, `event` stands in the place of the one with this number. One by the referee is a revision."""
+    """From now on, `event` stands in the place of the one with this number. One by the referee is a revision.
+
+    A correction or an undo with no `by` is from journal 1, and rewrites the plays after it as release 1 did.
+    """
 
     type = "correction"
     number: int
@@ -266,7 +270,10 @@ class Corrected(Event):
 
 @dataclass(frozen=True)
 class Inserted(Event):
-    """`event` belongs just before the one numbered `before`, and is known by this one's number."""
+    """`event` belongs just before the one numbered `before`, and is known by this one's number.
+
+    At the end of a game `before` is the next game's start, or in the last game this event's own number.
+    """
 
     type = "insertion"
     before: int

@@ -1,10 +1,11 @@
 """One game, and what each event does to it.
 
 The fold refuses only what makes no sense, such as a take with no double. Keeping to the rules is the referee's
-concern: a record must be able to hold whatever the players really did.
+concern: a record must be able to hold whatever the players really did. A turn that a change to an earlier one has
+left without sense is kept as it was written, and marked as a conflict.
 """
 
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,7 +14,9 @@ from companion.record import events as ev
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import Ending, Result, facing
+from companion.record.timeline import Entry
 from companion.rules import (
+    BAR,
     START,
     Cube,
     Move,
@@ -22,12 +25,14 @@ from companion.rules import (
     Score,
     find_play,
     game_value,
+    is_legal,
     notation,
     points_won,
     shifts,
 )
 
 Kind = Literal["play", "double", "take", "pass", "beaver", "resign", "board", "note"]
+Conflict = Literal["moves", "player", "game_over", "no_double", "no_reply", "cube_owner"]
 VALUES = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
 
 
@@ -48,7 +53,17 @@ class Turn:
     moves: tuple[Move, ...] = ()
     mark: ev.Mark | None = None
     illegal: bool = False
-    corrected: bool = False
+    corrected: bool = False  # changed or added by a person
+    revised: bool = False  # changed or added by the referee, with hindsight
+    conflict: Conflict | None = None  # why it does not follow from the turns before it
+    value: int | None = None  # of a resignation
+    at: float | None = None
+    by: ev.Author | None = None
+    video: ev.VideoTime | None = None
+
+    @property
+    def by_hand(self) -> bool:
+        return self.by in ("player", "director")
 
 
 @dataclass(frozen=True)
@@ -66,6 +81,7 @@ class Game:
     cube: Cube = Cube()  # noqa: RUF009 (a cube is immutable)
     offer: int | None = None  # who has doubled and awaits the reply
     result: Result | None = None
+    started: int = 0  # the number of its GameStarted
 
     @property
     def last_play(self) -> Turn | None:
@@ -92,76 +108,133 @@ def note_words(note: ev.Noted, names: tuple[str, str]) -> str:
     return note.text
 
 
-def advance(game: Game, settings: Settings, event: ev.Event, number: int, corrected: bool) -> Game:
+def check_follows(game: Game | None, event: ev.Event) -> None:
+    """Refuses a new event that makes no sense after this game."""
+    told = event.event if isinstance(event, ev.Corrected | ev.Inserted) else event
+    if isinstance(told, ev.Resigned) and told.value not in VALUES:
+        raise BadInput("a resignation is worth 1, 2 or 3")
+    if isinstance(event, ev.Took | ev.Passed | ev.Beavered):
+        if game is None or game.offer != 1 - event.player:
+            raise BadInput("no double is waiting for that player's reply")
+    elif isinstance(event, ev.Rolled | ev.Played | ev.Doubled | ev.Resigned | ev.BoardTaken):
+        if game is None:
+            raise BadInput("no game has begun")
+        if game.result:
+            raise BadInput("the game is over")
+
+
+def new_turn(entry: Entry, kind: Kind, player: int | None, text: str, before: Position, now: Game) -> Turn:
+    number, event, corrected, revised = entry
+    return Turn(
+        *(number, event.t, kind, player, text, before, now.position, now.cube),
+        roll=getattr(event, "roll", None),
+        moves=getattr(event, "moves", ()),
+        mark=getattr(event, "mark", None),
+        value=getattr(event, "value", None),
+        corrected=corrected,
+        revised=revised,
+        at=event.at,
+        by=event.by,
+        video=event.video,
+    )
+
+
+def advance(game: Game, settings: Settings, entry: Entry) -> Game:
     """The game after one more event."""
 
-    def line(kind: Kind, player: int | None, text: str, now: Game) -> Turn:
-        return Turn(number, event.t, kind, player, text, game.position, now.position, now.cube, corrected=corrected)
+    def noted(kind: Kind, player: int | None, text: str, now: Game, conflict: Conflict | None = None) -> Game:
+        if game.result and kind != "note":
+            now, conflict = game, "game_over"
+        elif conflict == "no_double":
+            now = game
+        turn = new_turn(entry, kind, player, text, game.position, now)
+        return replace(now, turns=(*game.turns, replace(turn, conflict=conflict) if conflict else turn))
 
-    def noted(kind: Kind, player: int | None, text: str, now: Game, mark: ev.Mark | None = None) -> Game:
-        return replace(now, turns=(*game.turns, replace(line(kind, player, text, now), mark=mark)))
+    def reply(kind: Kind, player: int, text: str, now: Game) -> Game:
+        return noted(kind, player, text, replace(now, offer=None), None if game.offer == 1 - player else "no_double")
 
     def won(winner: int, value: int, how: Ending) -> Result:
         return Result(winner, points_won(value, game.cube, settings.money and settings.jacoby), how)
 
-    match event:
+    match event := entry.event:
         case ev.Noted():
             return noted("note", None, note_words(event, settings.players), game)
         case ev.ThrowRejected(player) | ev.ThrowWithdrawn(player) if player == game.turn and not game.result:
             return replace(game, roll=None, thrown=None, turn=None if game.opening else player)
-        case ev.Played() | ev.Rolled() | ev.Doubled() | ev.Resigned() | ev.BoardTaken() if game.result:
-            raise BadInput("the game is over")
-        case ev.Took() | ev.Passed() | ev.Beavered() if game.offer != 1 - event.player:
-            raise BadInput("no double is waiting for that player's reply")
         case ev.OpeningTied() if settings.money and settings.cube and game.cube.value < 2**settings.auto_doubles:
             now = replace(game, cube=game.cube.raised())
             return noted("board", None, f"Automatic double to {now.cube.value}", now)
-        case ev.Rolled(player, roll):
-            return replace(game, turn=player, roll=roll, thrown=number)
+        case ev.Rolled(player, roll) if not game.result:
+            return replace(game, turn=player, roll=roll, thrown=entry.number)
         case ev.Played(player):
-            play = carried_over(event, game.position)
-            value = game_value(facing(play.position, player))
-            now = replace(game, position=play.position, opening=False, turn=1 - player, roll=None, thrown=None)
-            turn = replace(
-                line("play", player, notation(play.moves) or "No move", now),
-                roll=play.roll,
-                thrown=game.thrown,
-                moves=play.moves,
-                mark=play.mark,
-                illegal=isinstance(play, ev.IllegalStood),
-            )
+            fitted = _made_from(game.position, event)
+            position = fitted or event.position  # after a conflict the game goes on as it was written
+            value = game_value(facing(position, player))
             result = won(player, value, "played") if value else None
-            return replace(now, turns=(*game.turns, turn), offer=None, result=result)
+            now = replace(
+                game,
+                position=position,
+                opening=False,
+                turn=1 - player,
+                roll=None,
+                thrown=None,
+                offer=None,
+                result=result,
+            )
+            conflict = _out_of_turn(game, player) if fitted else "moves"
+            now = noted("play", player, notation(event.moves) or "No move", now, conflict)
+            illegal = isinstance(event, ev.IllegalStood) and event.before in (None, game.position) and not game.result
+            turn = replace(now.turns[-1], thrown=game.thrown if game.turn == player else None, illegal=illegal)
+            return replace(now, turns=(*game.turns, turn))
         case ev.Doubled(player):
             now = replace(game, offer=player, turn=player, roll=None, thrown=None)
-            return noted("double", player, f"Doubles to {2 * game.cube.value}", now)
+            conflict = "cube_owner" if game.cube.owner == 1 - player else _out_of_turn(game, player)
+            return noted("double", player, f"Doubles to {2 * game.cube.value}", now, conflict)
         case ev.Took(player):
-            return noted("take", player, "Takes", replace(game, offer=None, cube=game.cube.taken(player)))
+            return reply("take", player, "Takes", replace(game, cube=game.cube.taken(player)))
         case ev.Beavered(player):
-            now = replace(game, offer=None, cube=game.cube.beavered(player))
-            return noted("beaver", player, f"Beavers to {now.cube.value}", now)
+            now = replace(game, cube=game.cube.beavered(player))
+            return reply("beaver", player, f"Beavers to {now.cube.value}", now)
         case ev.Passed(player):
-            return noted("pass", player, "Passes", replace(game, offer=None, result=won(1 - player, 1, "dropped")))
-        case ev.Resigned(player, value, mark, points):
-            if value not in VALUES:
-                raise BadInput("a resignation is worth 1, 2 or 3")
+            return reply("pass", player, "Passes", replace(game, result=won(1 - player, 1, "dropped")))
+        case ev.Resigned(player, value, _, points):
             result = won(1 - player, value, "resigned") if points is None else Result(1 - player, points, "resigned")
-            return noted("resign", player, f"Resigns {VALUES[value]}", replace(game, offer=None, result=result), mark)
+            return noted("resign", player, f"Resigns {VALUES[value]}", replace(game, offer=None, result=result))
         case ev.BoardTaken(position, player, cube):
             now = replace(game, position=position, turn=player, cube=cube or game.cube, opening=False)
             return noted("board", player, "Board taken as seen", replace(now, roll=None, thrown=None, offer=None))
     return game
 
 
-def carried_over(play: ev.Played, before: Position) -> ev.Played:
-    """The same play from a position that a correction may have changed: to the same end, or by the same moves."""
+def _made_from(before: Position, play: ev.Played) -> Position | None:
+    """Where the play ends. From a position that a change has altered, its very moves and hits must still be legal."""
     if play.before in (None, before):
-        return play
-    ends = [play.position]
-    with suppress(BadInput):
-        ends.append(facing(facing(before, play.player).moved(play.moves).checked(), play.player))
-    plays = [play_event(play.player, play.roll, before, end, play.mark) for end in ends]
-    return next((each for each in plays if not isinstance(each, ev.IllegalStood)), plays[-1])
+        return play.position
+    start = facing(before, play.player)
+    mover, other = list(start.mover), list(start.other)
+    for source, target, hit in play.moves:
+        mover[source] -= 1
+        mover[target] += 1
+        if hit:
+            other[BAR - target] -= 1
+            other[BAR] += 1
+    end = Position(tuple(mover), tuple(other))
+    return facing(end, play.player) if is_legal(start, play.roll, end) else None
+
+
+def _out_of_turn(game: Game, player: int) -> Conflict | None:
+    if game.offer is not None:
+        return "no_reply"
+    due = next_player(game.turns)
+    return "player" if due == 1 - player and not facing(game.position, due).closed_out else None
+
+
+def next_player(turns: Sequence[Turn]) -> int | None:
+    """Who must act after these turns, if they tell."""
+    last = next((turn for turn in reversed(turns) if turn.kind != "note" and turn.conflict != "no_double"), None)
+    if last is None or last.player is None:
+        return None
+    return last.player if last.kind == "board" else 1 - last.player
 
 
 def swapped(game: Game) -> Game:

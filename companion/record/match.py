@@ -1,19 +1,21 @@
 """The match, as a fold over its events."""
 
+import copy
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from companion.errors import BadInput
 from companion.record import events as ev
-from companion.record.game import Game, Turn, advance, swapped
+from companion.record.game import Game, Turn, advance, check_follows, new_turn, swapped
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import score_after
+from companion.record.timeline import Entry, Timeline
+from companion.record.version1 import carried_over
 from companion.rules import START, Score, is_crawford, match_winner
 
 __all__ = ["Game", "Match", "Record", "Turn", "fold"]
-
-_NEED_A_GAME = (ev.Rolled, ev.Played, ev.Doubled, ev.Took, ev.Passed, ev.Beavered, ev.Resigned, ev.BoardTaken)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Match:
     def over(self) -> bool:
         return self.closed or (self.winner is not None and not self.playing)
 
+    def find(self, number: int) -> tuple[Game, Turn] | None:
+        """The turn with this number, and its game."""
+        turns = ((game, turn) for game in reversed(self.games) for turn in game.turns)
+        return next((found for found in turns if found[1].number == number), None)
+
 
 class Record:
     """A match's events, and the match that they fold into."""
@@ -54,63 +61,81 @@ class Record:
     def __init__(self, events: Iterable[ev.Event] = ()) -> None:
         self.events: list[ev.Event] = []
         self.match = Match()
-        self._undone: frozenset[int] = frozenset()
-        self._restarts = {0: self.match}  # the match before each game, so that an undo need not refold it all
+        self._timeline = Timeline()
+        # The match before each game, and before each event of the last one, so that a change refolds only what follows.
+        self._before: dict[int, Match] = {}
+        self._recent: list[int] = []
         for event in events:
             self.add(event)
 
+    def __copy__(self) -> Self:
+        twin = type(self)()
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()}, match=self.match)
+        return twin
+
     def add(self, event: ev.Event) -> int:
-        """Append an event and return its number. If it cannot follow, raise BadInput and change nothing."""
+        """Append an event and return its number. If it cannot follow, raise BadInput and change nothing.
+
+        A correction, an insertion or an undo is never refused for what comes after it: that becomes a conflict.
+        """
         number = len(self.events)
         if isinstance(event, ev.MatchStarted) != (number == 0):
             raise BadInput("a match begins with its settings, and only once")
-        if isinstance(event, ev.Undone | ev.Corrected):
-            self._refold(event)
-        else:
-            match = _apply(self.match, event, number, False)
-            if isinstance(event, ev.GameStarted):
-                self._restarts[number] = self.match
-            self.match = match
+        check_follows(self.match.game, event)
+        index = self._timeline.add(event)
         self.events.append(event)
+        self._fold_from(index, number if isinstance(event, ev.Corrected | ev.Undone) and event.by is None else None)
         return number
 
     def stands(self, number: int) -> bool:
-        return number not in self._undone
+        return self._timeline.stands(number)
 
-    def _refold(self, last: ev.Undone | ev.Corrected) -> None:
-        events = [*self.events, last]
-        targets = list(last.numbers) if isinstance(last, ev.Undone) else [last.number]
-        if not targets or not all(0 < n < len(self.events) and not isinstance(events[n], ev.Undone) for n in targets):
-            raise BadInput("there is no such event to undo or correct")
-        undone = self._undone.union(targets) if isinstance(last, ev.Undone) else self._undone
-        targets += [event.number for event in (events[n] for n in targets) if isinstance(event, ev.Corrected)]
-        restarts = {number: match for number, match in self._restarts.items() if number <= min(targets)}
-        first = max(restarts)
-        standing = [(number, events[number]) for number in range(first, len(events)) if number not in undone]
-        swaps = [number for number, event in standing if isinstance(event, ev.Swapped)]
-        starts = [number for number, event in standing if isinstance(event, ev.GameStarted)]
-        instead = {}
-        for number, event in standing:
-            if isinstance(event, ev.Corrected):
-                # It names the players as they were named by then, and will be swapped along with the rest.
-                until = min([number, *(start for start in starts if start > event.number)])
-                turned = sum(event.number < swap < until for swap in swaps) % 2
-                instead[event.number] = _other_players(event.event) if turned else event.event
-        match = restarts[first]
-        for number, event in standing:
-            if isinstance(event, ev.GameStarted):
-                restarts[number] = match
-            meant = replace(instead[number], t=event.t) if number in instead else event
-            match = _apply(match, meant, number, number in instead)
-        self.match, self._undone, self._restarts = match, undone, restarts
+    def meant(self, number: int) -> ev.Event:
+        """The event that is known by this number, as last corrected."""
+        return self._timeline.entry(number).event
+
+    def in_order(self) -> list[int]:
+        """The numbers of the events that stand, in the order of play: an inserted one is in its place."""
+        return [number for number in self._timeline.order if self.stands(number)]
+
+    def consequences(self, number: int) -> tuple[int, ...]:
+        """The changes that stand `because` of this one, and go when it is undone."""
+        found = [number]
+        for later, event in enumerate(self.events[number + 1 :], number + 1):
+            if getattr(event, "because", None) in found and self.stands(later):
+                found.append(later)
+        return tuple(found[1:])
+
+    def _fold_from(self, index: int, old_change: int | None) -> None:
+        """`old_change` is the number of a change from journal 1, which is known by having no author."""
+        timeline, match = self._timeline, self.match
+        if index < len(timeline.order) - 1:
+            while timeline.order[index] not in self._before:
+                index -= 1
+            match = self._before[timeline.order[index]]
+        for number in timeline.order[index:]:
+            self._before[number] = match
+            if timeline.stands(number):
+                entry = timeline.entry(number, as_written=old_change is not None)
+                if old_change is not None and isinstance(entry.event, ev.Played) and match.game:
+                    entry = timeline.rewrite(entry, carried_over(entry.event, match.game.position), old_change)
+                match = _apply(match, entry)
+                if isinstance(entry.event, ev.GameStarted):
+                    while self._recent:
+                        if (passed := self._recent.pop()) != number:
+                            self._before.pop(passed, None)
+                    continue
+            if number:
+                self._recent.append(number)
+        self.match = match
 
 
 def fold(events: Iterable[ev.Event]) -> Match:
     return Record(events).match
 
 
-def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match:
-    match event:
+def _apply(match: Match, entry: Entry) -> Match:
+    match event := entry.event:
         case ev.MatchStarted(settings):
             return Match(settings)
         case ev.SettingsChanged(settings):
@@ -120,7 +145,7 @@ def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match
         case ev.Paused(paused):
             return replace(match, paused=paused)
         case ev.Question():
-            return replace(match, questions=(*match.questions, (number, event)))
+            return replace(match, questions=(*match.questions, (entry.number, event)))
         case ev.Answered(question):
             return replace(match, questions=tuple(asked for asked in match.questions if asked[0] != question))
         case ev.Undone() | ev.Corrected():
@@ -128,9 +153,9 @@ def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match
             return replace(match, questions=tuple(asked for asked in match.questions if asked[1].about not in settled))
         case ev.GameStarted(seating, position, turn, score):
             game = Game(seating, score or (0, 0), score is not None, position=position, turn=turn, opening=turn is None)
-            game = _scored(game, match)
+            game = _scored(replace(game, started=entry.number), match)
             if position != START or turn is not None:
-                first = Turn(number, event.t, "board", turn, "Begun from the board", START, position, game.cube)
+                first = new_turn(entry, "board", turn, "Begun from the board", START, game)
                 game = replace(game, turns=(first,))
             return replace(match, games=(*match.games, game), seating=seating)
         case ev.Swapped() if match.game:
@@ -142,20 +167,9 @@ def _apply(match: Match, event: ev.Event, number: int, corrected: bool) -> Match
             games = (*match.games[:-1], replace(match.playing, seating=seating)) if match.playing else match.games
             return replace(match, games=games, seating=seating)
     if match.game is None:
-        if isinstance(event, _NEED_A_GAME):
-            raise BadInput("no game has begun")
         return match
-    game = advance(match.game, match.settings, event, number, corrected)
+    game = advance(match.game, match.settings, entry)
     return match if game is match.game else replace(match, games=(*match.games[:-1], game))
-
-
-def _other_players(event: ev.Event) -> ev.Event:
-    if isinstance(event, ev.Played):
-        before = event.before.flipped() if event.before else None
-        return replace(event, player=1 - event.player, position=event.position.flipped(), before=before)
-    return (
-        replace(event, player=1 - event.player) if isinstance(event, ev.Resigned | ev.Passed | ev.Beavered) else event
-    )
 
 
 def _scored(game: Game, match: Match) -> Game:

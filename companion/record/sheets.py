@@ -1,6 +1,7 @@
 """From a match to its score sheet, and from a sheet to events."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from companion.record import events as ev
 from companion.record import sheet
@@ -69,7 +70,7 @@ def from_sheet(source: Sheet) -> list[ev.Event]:
     for game in source.games:
         _add_game(record, game)
     record.add(ev.MatchEnded(record.match.winner, record.match.score))
-    return record.events
+    return [replace(event, by="file") for event in record.events]
 
 
 def _add_game(record: Record, game: sheet.Game) -> None:

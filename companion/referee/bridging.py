@@ -8,9 +8,10 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.record.events import IllegalStood, Played
-from companion.record.game import Game, carried_over
+from companion.record.game import Game
 from companion.record.match import Match
 from companion.record.sheet import facing
+from companion.record.version1 import carried_over
 from companion.referee.evidence import SURE, Evidence
 from companion.referee.throws import RollCosts
 from companion.referee.weighing import SURE_DICE, Candidate, Verdict, weigh

@@ -29,6 +29,19 @@ def command_from_json(data: object) -> Command:
 
 
 @dataclass(frozen=True)
+class Edit(Command):
+    """A change to what is already on the record, of any match. `edits.edit` gives its events."""
+
+
+@dataclass(frozen=True)
+class Prepare(Command):
+    """The settings for the next match, however it begins. Nothing is written."""
+
+    type = "prepare"
+    settings: Settings
+
+
+@dataclass(frozen=True)
 class StartMatch(Command):
     type = "start_match"
     settings: Settings
@@ -42,7 +55,7 @@ class EndMatch(Command):
 
 
 @dataclass(frozen=True)
-class ChangeSettings(Command):
+class ChangeSettings(Edit):
     type = "change_settings"
     settings: Settings
 
@@ -54,7 +67,7 @@ class Pause(Command):
 
 
 @dataclass(frozen=True)
-class Answer(Command):
+class Answer(Edit):
     type = "answer"
     question: int
     option: int
@@ -108,7 +121,7 @@ class EndTurn(Command):
 
 
 @dataclass(frozen=True)
-class Correct(Command):
+class Correct(Edit):
     """Change the roll, the moves or both of the play with this number: by default the turn in hand, or the last."""
 
     type = "correct"
@@ -116,6 +129,68 @@ class Correct(Command):
     roll: Roll | None = None
     moves: str | None = None
     stand: bool = False
+
+
+@dataclass(frozen=True)
+class Write(Edit):
+    """A turn as a person gives it: a play has a `roll` and `moves`, and a resignation a `value`."""
+
+    kind: Literal["play", "double", "take", "pass", "beaver", "resign"] = "play"
+    player: int | None = None
+    roll: Roll | None = None
+    moves: str = ""
+    stand: bool = False
+    value: int = 1
+
+
+@dataclass(frozen=True)
+class Insert(Write):
+    """Add a turn before the one numbered `before`, or else at the end of a `game`. Games count from 1."""
+
+    type = "insert"
+    before: int | None = None
+    game: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replace(Write):
+    """Put another turn, of any kind, in the place of this one."""
+
+    type = "replace"
+    number: int
+
+
+@dataclass(frozen=True)
+class Delete(Edit):
+    """Take out a turn, and with `rest` all that follow it in its game. A double goes with its reply."""
+
+    type = "delete"
+    number: int
+    rest: bool = False
+
+
+@dataclass(frozen=True)
+class Accept(Edit):
+    """A turn that was inferred, or a gap, is right as it stands."""
+
+    type = "accept"
+    number: int
+
+
+@dataclass(frozen=True)
+class SwapGame(Edit):
+    """The names were on the wrong colours in this game, counted from 1."""
+
+    type = "swap_game"
+    game: int
+
+
+@dataclass(frozen=True)
+class Revert(Edit):
+    """Undo the change with this number, and all that followed from it."""
+
+    type = "revert"
+    number: int
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from companion.record.seating import HOMES, Seating
 from companion.record.sheet import facing
 from companion.referee import commands as do
 from companion.referee.desk import Desk
+from companion.referee.edits import edit
 from companion.referee.entries import Entries
 from companion.referee.throws import Throw
 from companion.referee.turns import Turns
@@ -76,6 +77,9 @@ class Orders:
                 self._swap_colours()
             case do.TakeBoard():
                 self._take_board(command)
+            case do.Edit():
+                for event in edit(desk.record, command):
+                    desk.say(event)
 
     def _game(self) -> Game:
         if not self.desk.match.playing:

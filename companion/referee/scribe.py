@@ -4,7 +4,6 @@ from collections import deque
 
 from companion.record import events as ev
 from companion.record.sheet import facing, made_up_roll
-from companion.record.words import describe, mend_words, roll_name
 from companion.referee.bridging import Revision
 from companion.referee.desk import Desk
 from companion.referee.evidence import SURE
@@ -12,6 +11,7 @@ from companion.referee.throws import Throw
 from companion.referee.view import Alert
 from companion.referee.weighing import Candidate, Verdict
 from companion.rules import START, Position, diagnose, notation
+from companion.views.words import describe, mend_words, roll_name
 
 MOST_OPTIONS = 6
 REVISION = 2.0  # the least price of changing an earlier play

@@ -6,8 +6,8 @@ from typing import Literal
 from companion.record.events import Carry
 from companion.record.match import Match
 from companion.record.seating import Seating
-from companion.record.words import roll_name
 from companion.rules import START, Cube, Position, Roll
+from companion.views.words import roll_name
 
 Phase = Literal["set_up", "opening", "to_throw", "to_play", "doubled", "over", "paused"]
 Sight = Literal["none", "watching", "hand", "blind"]

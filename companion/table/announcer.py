@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from companion.devices.panel import Panel, Signal
 from companion.devices.voice import Voice
 from companion.record import events as ev
-from companion.record.words import describe
 from companion.table.snapshot import Snapshot
+from companion.views.words import describe
 
 CALLS = (ev.ThrowRejected, ev.IllegalPlay, ev.Warned)
 CUBE = (ev.Doubled, ev.Took, ev.Passed, ev.Beavered)

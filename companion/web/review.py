@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from companion.record.events import Event, IllegalPlay, ThrowRejected
 from companion.record.match import Game, Match, Turn
-from companion.record.words import describe
 from companion.rules import START, Cube
+from companion.views.words import describe
 from companion.web import state
 from companion.web.state import Json
 

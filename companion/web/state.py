@@ -5,13 +5,13 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from companion.record.codec import to_json
-from companion.record.events import Carry, Corrected, Event, IllegalStood, Played, event_to_json
+from companion.record.events import Carry, Corrected, Event, IllegalStood, Inserted, Played
 from companion.record.journal import Listing
 from companion.record.match import Game, Match, Turn
 from companion.record.seating import Seating
-from companion.record.words import describe, is_alert
 from companion.referee.view import Alert
 from companion.table.snapshot import Snapshot
+from companion.views.words import describe, event_json, is_alert, option_label
 from companion.web.access import Role
 
 Json = dict[str, Any]
@@ -87,6 +87,8 @@ def turn(one: Turn, hushed: bool) -> Json:
         "mark": one.mark,
         "illegal": one.illegal and not hushed,
         "corrected": one.corrected,
+        "revised": one.revised,
+        "conflict": one.conflict,
     }
 
 
@@ -104,7 +106,12 @@ def seating(seats: Seating) -> Json:
 
 def questions(match: Match, hushed: bool) -> list[Json]:
     return [
-        {"number": number, "about": asked.about, "text": asked.text, "options": [o.label for o in asked.options]}
+        {
+            "number": number,
+            "about": asked.about,
+            "text": describe(asked, match),
+            "options": [option_label(option, match.settings.players) for option in asked.options],
+        }
         for number, asked in match.questions
         if not (hushed and is_alert(asked))
     ]
@@ -113,13 +120,13 @@ def questions(match: Match, hushed: bool) -> list[Json]:
 def event(number: int, happened: Event, match: Match, hushed: bool) -> Json | None:
     if hushed and is_alert(happened := _without_verdict(happened)):
         return None
-    told = event_to_json(happened) | {"number": number, "text": describe(happened, match)}
+    told = event_json(happened, match) | {"number": number}
     return told | {"corrects": happened.number} if isinstance(happened, Corrected) else told
 
 
 def _without_verdict(happened: Event) -> Event:
     """An illegal play that stood is still a play, which everyone at the table saw."""
-    if isinstance(happened, Corrected):
+    if isinstance(happened, Corrected | Inserted):
         return replace(happened, event=_without_verdict(happened.event))
     return Played(**vars(happened)) if isinstance(happened, IllegalStood) else happened
 

@@ -13,10 +13,10 @@ from companion.record.match import Record, fold
 from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
 from companion.record.sheets import from_sheet, to_sheet
-from companion.record.words import contract_json, describe, is_alert
 from companion.rules import START, Cube, Move, position
 from companion.sim.habits import Habits
 from companion.sim.players import Players
+from companion.views.words import contract_json, describe, is_alert
 
 PLAY = play_event(0, (3, 1), START, START.moved([Move(8, 5), Move(6, 5)]))
 EVERY_KIND = [
@@ -54,7 +54,9 @@ def test_the_list_above_has_every_kind():
 
 def test_the_stored_form_is_stable():
     stored = {"type": "roll", "t": 1.5, "player": 1, "roll": [6, 5]}
-    assert ev.event_to_json(ev.Rolled(1, (6, 5), t=1.5)) == stored
+    since_version_2 = {"at": 0.5, "by": "referee", "video": ["a.mp4", 9.0]}
+    event = ev.Rolled(1, (6, 5), t=1.5, at=0.5, by="referee", video=ev.VideoTime("a.mp4", 9.0))
+    assert ev.event_to_json(event) == stored | since_version_2
     assert ev.event_from_json(stored).t == 1.5
 
 

@@ -12,13 +12,13 @@ from companion.record.match import fold
 from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
 from companion.record.sheets import to_sheet
-from companion.record.words import describe
 from companion.referee import commands as do
 from companion.referee.referee import Referee
 from companion.rules import START, Cube, position
 from companion.sim.habits import CLUB
 from companion.sim.noise import PHOTOS, Eyes
 from companion.sim.players import Players, frames
+from companion.views.words import describe
 from tests.referee.tables import Table, alarms, lines, opened, said
 
 

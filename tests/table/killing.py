@@ -16,8 +16,8 @@ from companion.record.files import read_match
 from companion.record.journal import Journal
 from companion.record.match import Match
 from companion.record.sheet import facing
-from companion.record.words import contract_json
 from companion.rules import ROLLS, START, game_value, legal_plays
+from companion.views.words import contract_json
 
 LENGTH = 5
 RUN = [sys.executable, "-m", "companion", "run", "--camera", "none", "--no-page", "--json", "--resume"]

@@ -54,7 +54,7 @@ def show(id: Annotated[int, typer.Argument(metavar="MATCH")], as_json: o.Json = 
     from companion.printable import printable
     from companion.record.journal import Journal
     from companion.record.match import Record
-    from companion.record.words import contract_json
+    from companion.views.words import contract_json, describe, option_label
 
     with Journal() as journal:
         listing, events, exported = journal.listing(id), journal.events(id), journal.exported(id)
@@ -70,7 +70,8 @@ def show(id: Annotated[int, typer.Argument(metavar="MATCH")], as_json: o.Json = 
         print(f"\nGame {number}, at {game.score[0]}-{game.score[1]}")
         print("\n".join(turn_lines(game, record.match)))
     for _, question in record.match.questions:
-        print(printable(f"Unanswered, about #{question.about}: {question.text} [{question.options[0].label}]"))
+        likeliest = option_label(question.options[0], listing.players)
+        print(printable(f"Unanswered, about #{question.about}: {describe(question, record.match)} [{likeliest}]"))
     if exported:
         print(f"\n{exported}")
 

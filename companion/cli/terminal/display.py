@@ -16,12 +16,12 @@ from companion.cli.terminal.board import draw_board
 from companion.printable import printable
 from companion.record import events as ev
 from companion.record.match import Match
-from companion.record.words import contract_json, describe, is_alert, mend_words
 from companion.table.snapshot import Snapshot
+from companion.views.words import contract_json, describe, is_alert, mend_words, option_label
 
 WIDTH = 78
 CALLS = {ev.ThrowRejected: "VOID THROW", ev.IllegalPlay: "ILLEGAL PLAY", ev.Warned: "WARNING"}
-CHANGES_THE_BOARD = (ev.GameStarted, ev.Played, ev.BoardTaken, ev.Seated, ev.Undone, ev.Corrected)
+CHANGES_THE_BOARD = (ev.GameStarted, ev.Played, ev.BoardTaken, ev.Seated, ev.Undone, ev.Corrected, ev.Inserted)
 STYLES = {
     ev.MatchStarted: "bold",
     ev.GameEnded: "bold green",
@@ -114,7 +114,10 @@ class Display:
             mend = event.mend if isinstance(event, ev.IllegalPlay) else ()
             self._box(title, [text, mend_words(mend, match.settings.players)], "red")
         elif isinstance(event, ev.Question):
-            options = [f"  {number}  {option.label}" for number, option in enumerate(event.options, 1)]
+            options = [
+                f"  {number}  {option_label(option, match.settings.players)}"
+                for number, option in enumerate(event.options, 1)
+            ]
             self._box("QUESTION", [text, *options, "The first stands until you type: answer NUMBER"], "yellow")
         else:
             line = Text.assemble((f"{clock_time(event.t):>7}  ", "dim"), (printable(text), STYLES.get(type(event), "")))

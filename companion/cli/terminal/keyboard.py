@@ -11,6 +11,7 @@ from companion.cli.terminal.turns import turn_lines
 from companion.cli.terminal.typed import HELP, parse_typed
 from companion.errors import BadInput
 from companion.table.table import Table
+from companion.views.words import describe, option_label
 
 
 class Keyboard:
@@ -58,8 +59,9 @@ class Keyboard:
             case ["questions"]:
                 questions = () if hushed else snapshot.match.questions
                 for number, question in questions:
-                    options = "".join(f"\n  {n}  {option.label}" for n, option in enumerate(question.options, 1))
-                    say(f"#{number}  {question.text}{options}")
+                    labels = (option_label(option, snapshot.settings.players) for option in question.options)
+                    options = "".join(f"\n  {n}  {label}" for n, label in enumerate(labels, 1))
+                    say(f"#{number}  {describe(question, snapshot.match)}{options}")
                 if not questions:
                     say("No question is open.")
             case ["clip"]:

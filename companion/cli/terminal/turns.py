@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion.printable import printable
 from companion.record.match import Game, Match
-from companion.record.words import roll_name
+from companion.views.words import roll_name
 
 MARKS = {"inferred": "inferred", "made_up": "no throw"}
 

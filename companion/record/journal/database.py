@@ -8,11 +8,11 @@ from pathlib import Path
 
 from companion.errors import BadInput
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = int.from_bytes(b"BGCo")
 BUSY_SECONDS = 5.0
 
-SCHEMA = (
+_VERSION_1 = (
     """CREATE TABLE matches (
         id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, source TEXT NOT NULL, origin TEXT NOT NULL,
         started TEXT NOT NULL, played TEXT NOT NULL, recency INTEGER NOT NULL DEFAULT 0,
@@ -26,8 +26,14 @@ SCHEMA = (
         WHEN EXISTS (SELECT 1 FROM matches WHERE id = OLD.match)
         BEGIN SELECT RAISE(ABORT, 'events go only with their whole match'); END""",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
 )
+# Events are never rewritten: the fields that version 2 gave them all have defaults.
+_VERSION_2 = (
+    "CREATE TABLE observations (id INTEGER PRIMARY KEY, match INTEGER NOT NULL, body BLOB NOT NULL)",
+    "CREATE INDEX observations_by_match ON observations (match)",
+    "CREATE TABLE analyses (match INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL, body TEXT NOT NULL)",
+)
+UPGRADES = (_VERSION_1, _VERSION_2)  # each from the version before; a blank file is version 0
 
 
 class JournalError(BadInput):
@@ -69,18 +75,21 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Opens or creates the journal. A file that is not one, or is a newer one, is refused before any write."""
+    """Opens, creates or upgrades the journal. Any other file, or a newer journal, is refused before any write."""
     path.parent.mkdir(parents=True, exist_ok=True)
     connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
-        blank = _is_blank(connection, path)
+        version = _version(connection, path)
+        if 0 < version < VERSION:
+            check(connection, path)
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
-        if blank:
+        if version < VERSION:
             with transaction(connection):
-                if _is_blank(connection, path):  # another process may have come first
-                    for statement in SCHEMA:
+                for upgrade in UPGRADES[_version(connection, path) :]:  # another process may have come first
+                    for statement in upgrade:
                         connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {VERSION}")
     except BaseException:
         connection.close()
         raise
@@ -88,16 +97,22 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _is_blank(connection: sqlite3.Connection, path: Path) -> bool:
+def check(connection: sqlite3.Connection, path: Path) -> None:
+    verdict = connection.execute("PRAGMA quick_check(1)").fetchall()[0][0]
+    if verdict != "ok":
+        raise damaged(path, verdict.splitlines()[-1])
+
+
+def _version(connection: sqlite3.Connection, path: Path) -> int:
     application, version, tables = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if (application, version, tables) == (0, 0, 0):
-        return True
+        return 0
     if application != APPLICATION_ID:
         raise damaged(path, "it is some other program's database")
     if version > VERSION:
         raise JournalError(
             f"the journal {path} is of format {version} and this program knows only {VERSION}: upgrade the program"
         )
-    return False
+    return int(version)

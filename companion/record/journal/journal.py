@@ -16,7 +16,7 @@ from companion.record.codec import from_json, to_json
 from companion.record.events import Event, event_from_json, event_to_json
 from companion.record.files import write_match
 from companion.record.folders import data_folder
-from companion.record.journal.database import JournalError, connect, damaged, explained, transaction
+from companion.record.journal.database import JournalError, check, connect, damaged, explained, transaction
 from companion.record.journal.evidence import Evidence
 from companion.record.journal.listing import Listing, Source
 from companion.record.match import Match, fold
@@ -83,10 +83,8 @@ class Journal:
 
     def check(self) -> None:
         """Reads the whole file for damage. Call it before writing, so that damage is never built on."""
-        verdict = self._rows("PRAGMA quick_check(1)")[0][0]
-        if verdict != "ok":
-            raise damaged(self.path, verdict.splitlines()[-1])
-        with self._mutex:
+        with self._mutex, explained(self.path):
+            check(self._db, self.path)
             self._evidence.survey()
 
     def matches(self) -> list[Listing]:
@@ -106,6 +104,11 @@ class Journal:
             if number != expected or not body or zlib.crc32(body) != crc:
                 raise damaged(self.path, f"event {expected} of match {id} is not as it was written")
         return [event_from_json(json.loads(body)) for _, body, _ in rows]
+
+    def observations(self, id: int) -> list[bytes]:
+        """What the table saw of a match, in the order in which it was stored."""
+        self._row(id)
+        return [body for (body,) in self._rows("SELECT body FROM observations WHERE match = ? ORDER BY id", id)]
 
     def match(self, id: int) -> Match:
         return fold(self.events(id))
@@ -153,7 +156,15 @@ class Journal:
                     raise
                 raise JournalError(f"match {id} is being played just now") from None
 
-    def add(self, events: Sequence[Event], match: Match, started: datetime, source: Source, origin: str = "") -> int:
+    def add(
+        self,
+        events: Sequence[Event],
+        match: Match,
+        started: datetime,
+        source: Source,
+        origin: str = "",
+        observations: Sequence[bytes] = (),
+    ) -> int:
         """Stores a new match, and gives its id. `match` is the fold of its events."""
 
         def insert() -> int:
@@ -161,14 +172,22 @@ class Journal:
                 "INSERT INTO matches (key, source, origin, started, played) VALUES (?, ?, ?, ?, ?) RETURNING id",
                 (secrets.token_hex(4), source, _text(origin), started.isoformat(), started.isoformat()),
             ).fetchall()[0][0]
-            self._append(id, 0, events, match, started)
+            self._append(id, 0, events, match, started, observations)
             return id
 
         return self._write(insert)
 
-    def append(self, id: int, first: int, events: Sequence[Event], match: Match, now: datetime | None = None) -> None:
+    def append(
+        self,
+        id: int,
+        first: int,
+        events: Sequence[Event],
+        match: Match,
+        now: datetime | None = None,
+        observations: Sequence[bytes] = (),
+    ) -> None:
         """Adds the events numbered from `first`, all or none. `now` is given in play, and not for a review."""
-        self._write(lambda: self._append(id, first, events, match, now))
+        self._write(lambda: self._append(id, first, events, match, now, observations))
 
     def keep_evidence(self, id: int, number: int, jpeg: bytes) -> None:
         with self._mutex:
@@ -198,7 +217,8 @@ class Journal:
 
         def remove() -> None:
             self._db.execute("DELETE FROM matches WHERE id = ?", (id,))
-            self._db.execute("DELETE FROM events WHERE match = ?", (id,))
+            for table in ("events", "observations", "analyses"):
+                self._db.execute(f"DELETE FROM {table} WHERE match = ?", (id,))
 
         key, exported = self._key(id), self.exported(id)
         with closing(self.claim(id)), self._mutex:
@@ -208,7 +228,15 @@ class Journal:
             with suppress(OSError):
                 path.unlink()
 
-    def _append(self, id: int, first: int, events: Sequence[Event], match: Match, now: datetime | None) -> None:
+    def _append(
+        self,
+        id: int,
+        first: int,
+        events: Sequence[Event],
+        match: Match,
+        now: datetime | None,
+        observations: Sequence[bytes],
+    ) -> None:
         state = "open" if not match.over else "left" if match.winner is None else "finished"
         listed = self._db.execute(
             "UPDATE matches SET settings = ?, score0 = ?, score1 = ?, games = ?, state = ? WHERE id = ?",
@@ -225,6 +253,9 @@ class Journal:
         for number, event in enumerate(events, first):
             body = json.dumps(event_to_json(event), separators=(",", ":"))
             self._db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", (id, number, body, zlib.crc32(body.encode())))
+        self._db.executemany(
+            "INSERT INTO observations (match, body) VALUES (?, ?)", ((id, one) for one in observations)
+        )
 
     def _write(self, change: Callable[[], T]) -> T:
         def commit() -> T:

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -14,6 +15,7 @@ from companion.record.journal import Journal, JournalError, Overtaken
 from companion.record.journal.importing import import_sheet
 from companion.record.match import Record
 from companion.record.settings import Settings
+from companion.rules import position_id
 from tests.table.matches import ANN_AND_BOB, EVENING, some_turns, store
 
 HERE = Path(__file__).parent
@@ -140,7 +142,7 @@ def wipe_a_page(path):
         (cut_short, "is damaged"),
         (wipe_a_page, "is damaged"),
         (lambda path: tamper(path, "PRAGMA application_id = 7"), "other program's"),
-        (lambda path: tamper(path, "PRAGMA user_version = 2"), "upgrade the program"),
+        (lambda path: tamper(path, "PRAGMA user_version = 3"), "upgrade the program"),
     ],
 )
 def test_a_damaged_or_newer_journal_is_refused_and_left_alone(journal, harm, cause):
@@ -222,3 +224,32 @@ def test_names_cannot_leave_the_data_folder(monkeypatch, tmp_path):
     with pytest.raises(BadInput):
         profile_path("../x")
     assert [file_word(name) for name in ("a/b\\c:", "...", "O'Neil Jr.")] == ["a-b-c", "player", "O-Neil-Jr"]
+
+
+@pytest.mark.parametrize("line", (HERE / "version1_corrected.jsonl").read_text().splitlines(), ids=range(3))
+def test_corrections_stored_by_release_1_give_the_plays_that_it_gave(line):
+    """Release 1 wrote this fixture: random play with corrections, undos and swaps, and the turns that it showed."""
+    stored = json.loads(line)
+    record = Record(map(ev.event_from_json, stored["events"]))
+
+    def shown():
+        turns = [turn for game in record.match.games for turn in game.turns]
+        facts = [(t.number, t.player, t.roll, t.text, t.illegal, t.corrected, position_id(t.after)) for t in turns]
+        return json.loads(json.dumps(facts))
+
+    assert (shown(), list(record.match.score)) == (stored["turns"], stored["score"])
+    record.add(ev.Inserted(2, ev.Found(), by="player"))  # folds it all again, as this release does
+    assert shown() == stored["turns"]
+
+
+def test_observations_are_kept_in_order_and_go_with_their_match(tmp_path):
+    shutil.copy(HERE / "version1.sqlite", tmp_path / "journal.sqlite")
+    with Journal(tmp_path) as journal:
+        record = some_turns()
+        id = journal.add(record.events, record.match, EVENING, "table", observations=[b"\x00one"])
+        journal.append(id, len(record.events), [], record.match, observations=[b"two", b"\xff"])
+        with pytest.raises(Overtaken):
+            journal.append(id, 0, [], record.match, observations=[b"late"])
+        assert (journal.observations(id), journal.observations(1)) == ([b"\x00one", b"two", b"\xff"], [])
+        journal.delete(id)
+        assert journal._db.execute("SELECT count(*) FROM observations").fetchone()[0] == 0

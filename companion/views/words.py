@@ -28,6 +28,7 @@ _LOST = {
     "cannot_see": "The board cannot be seen.",
     "lost_track": "The game has been lost track of. The record goes on from the board as it lies when play does.",
 }
+_CUBE_DEEDS = {"double": "doubled", "take": "took", "pass": "passed", "beaver": "beavered"}
 _MARKS = {"inferred": " (inferred)", "made_up": " (no throw)"}
 
 
@@ -108,10 +109,15 @@ def describe(event: ev.Event, match: Match) -> str:
             return f"{names[player]} beavers."
         case ev.Answered():
             return "The question was answered."
-        case ev.Corrected(_, instead):
-            return f"Correction: {describe(instead, match)}"
+        case ev.Corrected(number, instead):
+            _, turn = match.find(number) or (None, None)
+            confirmed = event.by_hand and turn and not turn.corrected
+            lead = "Revised" if event.by == "referee" else "Confirmed" if confirmed else "Correction"
+            return f"{lead}: {describe(instead, match)}"
         case ev.Inserted(_, added):
-            return f"Added: {describe(added, match)}"
+            return f"{'Revised, with one more turn' if event.by == 'referee' else 'Added'}: {describe(added, match)}"
+        case ev.Undone(by="referee"):
+            return "Revised: an entry was taken back."
         case ev.Undone():
             return "The last entry was taken back."
         case ev.Found():
@@ -134,6 +140,8 @@ def option_label(option: ev.Option, names: tuple[str, str]) -> str:
             return f"{roll_name(roll)}: {notation(moves) or 'no move'}{fault}"
         case ev.Resigned(player, value):
             return f"{names[player]} resigned {VALUES[value]}"
+        case ev.Doubled(player) | ev.Took(player) | ev.Passed(player) | ev.Beavered(player):
+            return f"{names[player]} {_CUBE_DEEDS[option.event.type]}"
     raise TypeError(f"no label for {option!r}")
 
 
@@ -159,20 +167,26 @@ def _score(score: tuple[int, int], names: tuple[str, str]) -> str:
 
 def is_alert(event: ev.Event) -> bool:
     """Whether the event comments on the play, so that in silent mode only the director may see it."""
-    if isinstance(event, ev.Corrected):
+    if isinstance(event, ev.Corrected | ev.Inserted):
         return is_alert(event.event)
     faults = (ev.ThrowRejected, ev.IllegalPlay, ev.IllegalStood, ev.Warned)
     return isinstance(event, (*faults, ev.Question, ev.Answered, ev.Noted))
 
 
-def contract_json(event: ev.Event, match: Match) -> dict[str, Any]:
-    """An event for other programs, with the player named by colour and with its sentence."""
-    data: dict[str, Any] = ev.event_to_json(event) | {"t": round(event.t, 3), "text": describe(event, match)}
+def event_json(event: ev.Event, match: Match) -> dict[str, Any]:
+    """An event with its sentences, which the journal does not store."""
+    data: dict[str, Any] = ev.event_to_json(event) | {"text": describe(event, match)}
     if isinstance(event, ev.IllegalPlay):
         data["reason"] = data["text"]
     if isinstance(event, ev.Question):
         for told, option in zip(data["options"], event.options, strict=True):
             told["label"] = option_label(option, match.settings.players)
+    return data
+
+
+def contract_json(event: ev.Event, match: Match) -> dict[str, Any]:
+    """An event for other programs, with the player named by colour."""
+    data: dict[str, Any] = event_json(event, match) | {"t": round(event.t, 3)}
     if data.get("player") is not None:
         data["player"] = (match.seating or Seating()).colour(data["player"])
     return data

@@ -1,0 +1,208 @@
+"""A person's changes to what is already on the record, as events. Nothing here changes the record itself."""
+
+import copy
+from dataclasses import replace
+from itertools import pairwise
+
+from companion.errors import BadInput, IllegalEntry, NoSuchTurn
+from companion.record import events as ev
+from companion.record.game import VALUES, Game, Turn, next_player, play_event
+from companion.record.match import Record
+from companion.record.settings import Settings
+from companion.record.sheet import facing
+from companion.record.timeline import CHANGES
+from companion.referee import commands as cmd
+from companion.rules import START, Position, Roll, diagnose, parse_play, rolls_explaining
+
+_CUBE: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = {
+    "double": ev.Doubled,
+    "take": ev.Took,
+    "pass": ev.Passed,
+    "beaver": ev.Beavered,
+}
+_REPLIES = ("take", "pass", "beaver")
+
+
+def edit(record: Record, command: cmd.Edit) -> list[ev.Event]:
+    """The events that carry out an edit, or BadInput. Any after the first are `because` of it."""
+    return [replace(event, by="player") for event in _events(record, command)]
+
+
+def _events(record: Record, command: cmd.Edit) -> list[ev.Event]:
+    match command:
+        case cmd.ChangeSettings(settings):
+            return [_settings(record, settings)]
+        case cmd.Answer(question, option):
+            return _answer(record, question, option)
+        case cmd.Correct():
+            return [_correct(record, command)]
+        case cmd.Insert():
+            return [_insert(record, command)]
+        case cmd.Replace():
+            game, turn = _turn(record, command.number)
+            player = turn.player if command.player is None else command.player
+            _keep_start(game, turn)
+            return [ev.Corrected(turn.number, _written(record, command, player, turn.before))]
+        case cmd.Delete(number, rest):
+            return [_delete(record, number, rest)]
+        case cmd.Accept(number):
+            return [_accept(record, number)]
+        case cmd.SwapGame(game):
+            return [ev.Inserted(_end_of(record, _game(record, game)), ev.Swapped())]
+        case cmd.Revert(number):
+            if number not in changes(record):
+                raise NoSuchTurn("there is no such change to undo")
+            return [ev.Undone((number, *record.consequences(number)))]
+    raise TypeError(f"not an edit: {command!r}")
+
+
+def changes(record: Record) -> list[int]:
+    """The numbers of the changes that people have made and can undo, oldest first."""
+    return [
+        number
+        for number, event in enumerate(record.events)
+        if isinstance(event, (*CHANGES, ev.SettingsChanged))
+        and event.by != "referee"
+        and getattr(event, "because", None) is None
+        and record.stands(number)
+    ]
+
+
+def _turn(record: Record, number: int | None) -> tuple[Game, Turn]:
+    if number is None or not (found := record.match.find(number)):
+        raise NoSuchTurn("there is no such turn")
+    return found
+
+
+def _game(record: Record, count: int | None) -> Game:
+    games = record.match.games
+    if not games or (count is not None and not 1 <= count <= len(games)):
+        raise NoSuchTurn("there is no such game")
+    return games[-1 if count is None else count - 1]
+
+
+def _end_of(record: Record, game: Game) -> int:
+    games = record.match.games
+    following = (later.started for earlier, later in pairwise(games) if earlier is game)
+    return next(following, len(record.events))
+
+
+def _keep_start(game: Game, turn: Turn) -> None:
+    if turn.number == game.started:
+        raise BadInput("that is the position that the game began from")
+
+
+def _settings(record: Record, settings: Settings) -> ev.Event:
+    event, was = ev.SettingsChanged(settings), record.match.settings
+    if record.events and settings.length and (settings.length, settings.score) != (was.length, was.score):
+        trial = copy.copy(record)
+        trial.add(event)
+        for count, game in enumerate(trial.match.games, 1):
+            if max(game.score) >= settings.length:
+                score = f"{game.score[0]}-{game.score[1]}"
+                raise BadInput(f"the match cannot be to {settings.length}: game {count} began at {score}")
+        if was.length != settings.length < max(trial.match.score) and not record.match.over:
+            raise BadInput(f"the match cannot be to {settings.length}: the score has passed that")
+    return event
+
+
+def _answer(record: Record, number: int, option: int) -> list[ev.Event]:
+    question = dict(record.match.questions).get(number)
+    if question is None:
+        raise NoSuchTurn("that question is not open")
+    if not 0 <= option < len(question.options):
+        raise BadInput("that is not one of the answers")
+    chosen = _entered(question.options[option].event)
+    return [ev.Corrected(question.about, chosen), ev.Answered(number, option, len(record.events))]
+
+
+def _entered(event: ev.Event) -> ev.Event:
+    if isinstance(event, ev.Played | ev.Resigned) and event.mark != "made_up":
+        return replace(event, mark="entered")
+    return event
+
+
+def _correct(record: Record, command: cmd.Correct) -> ev.Event:
+    if command.roll is None and command.moves is None:
+        raise BadInput("give the right roll, the right play, or both")
+    _, turn = record.match.find(command.number or 0) or (None, None)
+    if turn is None or turn.roll is None or turn.player is None:
+        raise NoSuchTurn("there is no such play to correct")
+    roll, before, after = command.roll or turn.roll, facing(turn.before, turn.player), facing(turn.after, turn.player)
+    if command.moves is not None:
+        after = parse_play(before, roll, command.moves)
+    elif not command.stand and (max(roll), min(roll)) not in rolls_explaining(before, after):
+        raise BadInput("the recorded play does not fit that roll: give the play as well")
+    return ev.Corrected(turn.number, _play(record, turn.player, roll, before, after, command.stand))
+
+
+def _play(record: Record, player: int, roll: Roll, before: Position, after: Position, stand: bool) -> ev.Played:
+    """The positions have this player as their mover."""
+    if not stand and (diagnosis := diagnose(before, roll, after)):
+        raise IllegalEntry(diagnosis.words(record.match.settings.players[player]))
+    ordered = max(roll), min(roll)
+    return play_event(player, ordered, facing(before, player), facing(after.checked(), player), "entered")
+
+
+def _written(record: Record, command: cmd.Write, player: int | None, position: Position) -> ev.Event:
+    if player is None:
+        raise BadInput("say which player it is")
+    if command.kind == "resign":
+        if command.value not in VALUES:
+            raise BadInput("a resignation is worth 1, 2 or 3")
+        return ev.Resigned(player, command.value, "entered")
+    if command.kind != "play":
+        return _CUBE[command.kind](player)
+    if command.roll is None:
+        raise BadInput("a play needs its roll")
+    before = facing(position, player)
+    return _play(record, player, command.roll, before, parse_play(before, command.roll, command.moves), command.stand)
+
+
+def _insert(record: Record, command: cmd.Insert) -> ev.Event:
+    if command.before is None:
+        game = _game(record, command.game)
+        earlier, place = game.turns, _end_of(record, game)
+    else:
+        game, turn = _turn(record, command.before)
+        _keep_start(game, turn)
+        earlier, place = game.turns[: game.turns.index(turn)], turn.thrown or turn.number
+    if command.before is None and game.result:
+        raise BadInput("the game is over: add the turn before its last one")
+    player = next_player(earlier) if command.player is None else command.player
+    return ev.Inserted(place, _written(record, command, player, earlier[-1].after if earlier else START))
+
+
+def _delete(record: Record, number: int, rest: bool) -> ev.Event:
+    game, turn = _turn(record, number)
+    _keep_start(game, turn)
+    index = game.turns.index(turn)
+    later = game.turns[index + 1 :]
+    answered = turn.kind == "double" and later and later[0].kind in _REPLIES
+    doomed = [turn, *(later if rest else later[:1] if answered else ())]
+    # The rolls of these turns go too, or one would be left waiting to be played.
+    order = record.in_order()
+    span = order[order.index(game.turns[index - 1].number if index else game.started) : order.index(doomed[-1].number)]
+    rolls = [each for each in span if isinstance(record.meant(each), ev.Rolled)]
+    return ev.Undone((*(each.number for each in doomed), *rolls))
+
+
+def _accept(record: Record, number: int) -> ev.Event:
+    game, turn = _turn(record, number)
+    if turn.conflict:
+        raise BadInput("that turn does not follow from the ones before it: change or delete one of them")
+    event: ev.Event
+    if turn.player is not None and turn.roll:
+        play = ev.IllegalStood if turn.illegal else ev.Played
+        event = play(turn.player, turn.roll, turn.after, turn.moves, turn.mark, turn.before)
+    elif turn.player is not None and turn.value:
+        event = ev.Resigned(turn.player, turn.value, points=getattr(record.meant(number), "points", None))
+    elif turn.player is not None and turn.kind in _CUBE:
+        event = _CUBE[turn.kind](turn.player)
+    elif isinstance(meant := record.meant(number), ev.BoardTaken):
+        event = ev.BoardTaken(turn.after, turn.player, meant.cube and turn.cube)
+    elif isinstance(meant, ev.GameStarted):
+        event = ev.GameStarted(game.seating, turn.after, turn.player, meant.score)
+    else:
+        raise BadInput("there is nothing to accept in that")
+    return ev.Corrected(number, _entered(event))

@@ -1,0 +1,1 @@
+"""What people are told of a match: every sentence, and what each role may see."""
