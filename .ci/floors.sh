@@ -7,6 +7,7 @@ films=('exact>=100' 'illegal_called>=100' 'throws_called>=100' 'false_alarms<=0'
 
 "$score" legal --need 'right>=100'
 "$score" matches --need 'right>=100'
+"$score" reports --need 'right>=100'
 "$score" boards --need 'points>=99.5' 'exact>=90' 'silent<=4' 'doubted<=14' 'dice_right>=92' 'dice_phantom<=8' 'dice_called_tilted<=4'
 "$score" boards --no-corners --need 'points>=99.5' 'overhead_exact>=88'
 "$score" dice --need 'dice_right>=97.5' 'dice_misread<=1.3' 'dice_phantom<=0.3'

@@ -50,6 +50,7 @@ Lan = Annotated[bool, Option("--lan", help="Serve the page to phones on the netw
 Port = Annotated[int | None, Option(min=0, max=65535, metavar="N", help="The page's port; else 8080 or the next free.")]
 NoPage = Annotated[bool, Option("--no-page", help="Serve no page.")]
 Open = Annotated[bool, Option("--open", help="Open the page in a browser.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if not UTF-8: cp1251, cp932...")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
 

@@ -1,23 +1,38 @@
 """Reading a TOML file as editors really save it, with errors that name the key."""
 
-import codecs
 import difflib
 import json
 import re
-import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import tomli
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from companion.encoding import decode
 from companion.errors import BadInput
+from companion.printable import printable, without_passwords
 
 Model = TypeVar("Model", bound=BaseModel)
 
 LARGEST = 1 << 20
 TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u3000", '"""\'\'  ', "\ufeff\u200b\x1a")
 LOUD_SWITCH = re.compile(r"(=[ \t]*)(true|false|yes|no|on|off)([ \t]*(?:#.*)?)$", re.IGNORECASE | re.MULTILINE)
+WANTED = {  # by pydantic's type of error
+    "value_error": "{error}",
+    "greater_than": "should be greater than {gt:g}",
+    "greater_than_equal": "should be greater than or equal to {ge:g}",
+    "less_than_equal": "should be less than or equal to {le:g}",
+    "literal_error": "should be {expected}",
+    "string_pattern_mismatch": "is not a plain name",
+    "string_too_short": "should not be empty",
+    "string_type": 'should be text in "quotes"',
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "should be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "should be a number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "should be true or false"),
+}
 
 
 def read_settings(path: Path, model: type[Model]) -> Model:
@@ -27,7 +42,7 @@ def read_settings(path: Path, model: type[Model]) -> Model:
     except OSError as error:
         raise BadInput(f"cannot read the settings in {path}: {error.strerror}") from None
     try:
-        return model.model_validate(_tidy_keys(_parse(_decode(data))))
+        return model.model_validate(_tidy_keys(_parse(_text(data))))
     except ValidationError as error:
         raise BadInput(f"{path}: {_explain(error.errors()[0], model)}") from None
     except BadInput as error:
@@ -36,49 +51,39 @@ def read_settings(path: Path, model: type[Model]) -> Model:
         raise BadInput(f"{path}: too deeply nested to be a settings file") from None
 
 
-def _decode(data: bytes) -> str:
+def _text(data: bytes) -> str:
     if len(data) > LARGEST:
         raise BadInput("too large to be a settings file")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif 0 in data[:2]:
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    if text.startswith("{\\rtf"):
+    if data.startswith(b"{\\rtf"):
         raise BadInput("saved as rich text: save it as plain text")
-    return re.sub(r"\r+\n?", "\n", text)
+    return decode(data).text
 
 
 def _parse(text: str) -> dict[str, Any]:
     """Valid TOML is taken as it stands. Else the marks of a word processor, and `True` or `yes`, are put right."""
+    with suppress(ValueError):
+        return tomli.loads(text)
+    text = LOUD_SWITCH.sub(_plain_switch, text.translate(TYPOGRAPHY))
     try:
-        return tomllib.loads(text)
-    except ValueError:
-        text = LOUD_SWITCH.sub(_plain_switch, text.translate(TYPOGRAPHY))
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        found = re.fullmatch(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", str(error))
-        if not found:
-            raise BadInput(f"not TOML: {error}") from None
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         lines = text.rstrip("\n").split("\n")
-        number = min(int(found[2] or len(lines)), len(lines))
-        raise BadInput(f"line {number}: {_explain_line(lines[number - 1].strip(), found[1])}") from None
+        number = min(error.lineno, len(lines))
+        raise BadInput(f"line {number}: {_explain_line(lines[number - 1].strip())}") from None
+    except ValueError as error:
+        raise BadInput(f"not TOML: {error}") from None
 
 
 def _plain_switch(found: re.Match[str]) -> str:
     return found[1] + ("true" if found[2].lower() in ("true", "yes", "on") else "false") + found[3]
 
 
-def _explain_line(line: str, complaint: str) -> str:
-    key, equals, _ = line.partition("=")
-    key = "".join(letter for letter in key.strip()[:40] if letter.isprintable())
-    if "overwrite" in complaint or "twice" in complaint:
-        return f"{key} is given twice"
+def _explain_line(line: str) -> str:
+    key, equals, _ = without_passwords(line).partition("=")
+    key = printable(key.strip()[:40])
+    with suppress(ValueError):
+        tomli.loads(line)
+        return f"{key} is given twice"  # a line that is sound by itself clashes with an earlier one
     if not equals:
         return f"expected `key = value` or `[section]`, not `{key}`"
     if "\\" in line:
@@ -111,13 +116,11 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
         return f"there is no setting {key}{_hint(key, _keys(model))}"
     if error["type"] == "model_type":
         return f"{key} is a section: write [{key}] and put its keys below that"
-    message = error["msg"].removeprefix("Value error, ")
+    limits = error.get("ctx", {})
     if isinstance(error["input"], dict) and error["type"] == "value_error":
-        return message
-    if error["type"] == "string_pattern_mismatch":
-        message = "is not a plain name"
-    message = re.sub(r"^(Input|String) should", "should", message.split(", unable")[0])
-    return f"{key} = {json.dumps(error['input'], default=str)[:60]} {message}"
+        return str(limits["error"])
+    wanted = WANTED[error["type"]].format(**limits) if error["type"] in WANTED else f"is refused: {error['msg']}"
+    return f"{key} = {without_passwords(json.dumps(error['input'], default=str))[:60]} {wanted}"
 
 
 def _hint(key: str, known: list[str]) -> str:

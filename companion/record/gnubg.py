@@ -2,11 +2,14 @@
 
 import os
 import re
-import select
 import shutil
 import subprocess
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from companion.errors import BadInput
@@ -30,6 +33,10 @@ class Decision(NamedTuple):
 
 
 def find_gnubg() -> str | None:
+    if sys.platform == "win32":  # plain gnubg.exe is the one with a window, and its installer leaves PATH alone
+        homes = filter(None, map(os.environ.get, ("LOCALAPPDATA", "ProgramFiles(x86)", "ProgramFiles")))
+        folders = os.pathsep.join(str(Path(home, "gnubg")) for home in homes)
+        return shutil.which("gnubg-cli") or shutil.which("gnubg-cli", path=folders)
     # Debian puts it in /usr/games, which a service's PATH leaves out.
     return shutil.which("gnubg") or shutil.which("gnubg", path="/usr/games")
 
@@ -45,38 +52,54 @@ def run_gnubg(
     if program is None:
         raise BadInput("GNU Backgammon is not installed; on Debian or a Pi, install it with: sudo apt install gnubg")
     script = folder / "commands"
-    script.write_text("\n".join(commands) + "\n")
-    screen, terminal = os.openpty()  # it reports its progress only to a terminal
-    with os.fdopen(screen, "rb", buffering=0) as output:
-        with os.fdopen(terminal, "wb") as printed, script.open() as typed:
-            process = subprocess.Popen(
-                [program, "--tty", "--quiet", "--no-rc"],
-                stdin=typed,
-                stdout=printed,
-                stderr=printed,
-                cwd=folder,
-                env={**os.environ, "HOME": str(folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "C"},
-            )
-        try:
-            text = b"".join(_watch(output.fileno(), progress, cancelled)).decode(errors="replace")
-        except BaseException:
-            process.kill()
-            raise
-        finally:
-            process.wait()
+    script.write_text("\n".join(commands) + "\n", encoding="utf-8")
+    screen, terminal = _terminal()
+    chunks: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_drain, args=(screen, chunks), name="gnubg", daemon=True).start()
+    with os.fdopen(terminal, "wb") as printed, script.open("rb") as typed:
+        process = subprocess.Popen(
+            [program, "--tty", "--quiet", "--no-rc"],
+            stdin=typed,
+            stdout=printed,
+            stderr=printed,
+            cwd=folder,
+            env={**os.environ, "HOME": str(folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "C"},
+        )
+    try:
+        text = b"".join(_watch(chunks, progress, cancelled)).decode(errors="replace")
+    except BaseException:
+        process.kill()
+        raise
+    finally:
+        process.wait()
     if process.returncode:
         raise BadInput(f"GNU Backgammon stopped with status {process.returncode}")
     return text
 
 
-def _watch(screen: int, progress: Progress | None, cancelled: Callable[[], bool] | None) -> Iterator[bytes]:
+def _terminal() -> tuple[int, int]:
+    """It reports its progress only to a terminal. Windows has none to give, so there it works in silence."""
+    if sys.platform == "win32":
+        return os.pipe()
+    return os.openpty()
+
+
+def _drain(screen: int, chunks: SimpleQueue[bytes]) -> None:
+    """Ends with an empty chunk."""
+    with os.fdopen(screen, "rb", buffering=0) as output, suppress(OSError):  # how Linux says that the other end closed
+        while chunk := output.read(65536):
+            chunks.put(chunk)
+    chunks.put(b"")
+
+
+def _watch(
+    chunks: SimpleQueue[bytes], progress: Progress | None, cancelled: Callable[[], bool] | None
+) -> Iterator[bytes]:
     while not (cancelled and cancelled()):
-        if not select.select([screen], [], [], _POLL_SECONDS)[0]:
-            continue
         try:
-            chunk = os.read(screen, 65536)
-        except OSError:  # how Linux says that the other end has closed
-            return
+            chunk = chunks.get(timeout=_POLL_SECONDS)
+        except Empty:
+            continue
         if not chunk:
             return
         if progress and (counts := re.findall(rb"move: (\d+)/(\d+)\r", chunk)):

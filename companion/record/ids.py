@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from companion.errors import BadInput
 from companion.record.sheet import facing
@@ -18,6 +19,10 @@ _PLAYING = 1
 _XGID = re.compile(
     r"(?:XGID=)?([-a-pA-P]{26}):(\d\d?):(-?1|0):(-?1):([1-6]{2}|00|[DBR]):(\d{1,5}):(\d{1,5}):([0-3]):(\d{1,5})(?::\d\d?)?",
     re.ASCII,
+)
+_PASTED_XGID = re.compile(r"\bXGID\s{0,9}[=:\s]\s{0,9}(\S*)", re.IGNORECASE)  # a diagram may follow it
+_LABEL = re.compile(
+    r"\b(GNU Backgammon|(position|match|gnubg|gnu)?[-_ ]?id\s{0,9}[:=]|(position|match)[-_ ]?id\s)", re.I
 )
 
 
@@ -133,11 +138,16 @@ def from_xgid(text: str) -> Situation:
 
 
 def parse_id(text: str) -> Situation:
-    """Read a Position ID, `POSITION:MATCH`, or an XGID."""
-    text = text.strip()
-    if text.startswith("XGID") or text.count(":") > 1:
+    """Read a Position ID, one with its Match ID, or an XGID: bare, or pasted with their labels."""
+    text = unquote(text).strip().strip("\"'`“”")
+    if found := _PASTED_XGID.search(text):
+        return from_xgid(f"XGID={found[1]}")
+    words = re.findall(r"[^\s:,;]+", _LABEL.sub(" ", text))
+    if len(words) > 2 and ":".join(words) == text:
         return from_xgid(text)
-    board, _, match = text.partition(":")
+    if len(words) > 2:
+        raise BadInput(f"{text[:60]!r} is more than a Position ID and a Match ID")
+    board, match = words[::-1] if list(map(len, words)) == [12, 14] else [*words, "", ""][:2]
     position = from_position_id(board)
     return from_match_id(match, position) if match else Situation(position)
 

@@ -155,6 +155,7 @@ class Sheet:
     options: Options = Options()
     tags: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = field(default=(), compare=False)  # what a reader found amiss in the file
+    encoding_guessed: bool = field(default=False, compare=False)  # the file was not Unicode, so names may be garbled
 
     def scores(self) -> list[Score]:
         """The score before each game."""

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import mimetypes
 import os
 import socket
 import threading
@@ -24,6 +25,8 @@ from companion.web.site import Site
 from companion.web.viewfinder import Viewfinder
 
 MAX_CONNECTIONS = 700
+
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which no browser will run
 
 
 def make_site(table: Table, port: int, lan: bool) -> Site:

@@ -94,3 +94,19 @@ def test_analyse_waits_while_a_match_is_being_played(companion, tmp_path, monkey
     done = CliRunner().invoke(app, ["analyse", str(tmp_path / "fair.mat")])
     assert isinstance(done.exception, BadInput)
     assert "being played" in str(done.exception)
+
+
+def test_pasted_ids_need_no_quotes(companion):
+    pasted = "Position-ID: 4HPwATDgc/ABMA  Match-ID: cInlAAAAAAAE"
+    assert companion("convert", *pasted.split()).stdout.startswith("4HPwATDgc/ABMA:cInlAAAAAAAE\n")
+    assert objects(companion("legal", "--json", *pasted.split(), "65"))[0]["roll"] == [6, 5]
+    typed = f"{pasted}\n{pasted} 6 5\n4HPwATDgc/ABMA cInlAAAAAAAE 4-2\n"
+    assert [answer["roll"] for answer in objects(companion("legal", "--json", typed=typed))] == [[3, 1], [6, 5], [4, 2]]
+
+
+def test_a_name_that_is_not_utf8_is_mended_by_the_option_that_is_suggested(companion, tmp_path):
+    (tmp_path / "old.mat").write_text(GNUBG.replace("Zoë", "Иван"), encoding="cp1251")
+    assert "--encoding" in companion("check", "old.mat").stderr
+    done = companion("convert", "old.mat", "new.mat", "--encoding", "cp1251")
+    assert (done.stderr, read_match(tmp_path / "new.mat").players[0]) == ("", "Иван")
+    assert "no encoding 'russian'" in companion("check", "old.mat", "--encoding", "russian").stderr

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from benchmarks.random_sheets import random_sheet
@@ -44,6 +46,13 @@ def test_the_plays_listed_add_up_to_gnubgs_own_total(seed):
 def test_it_can_be_stopped():
     with pytest.raises(Cancelled):
         analyse(random_sheet(2), 3, cancelled=lambda: True)
+
+
+@needs_gnubg
+def test_it_needs_no_terminal_as_on_windows(monkeypatch):
+    expected = analyse(BLUNDERS, 0)
+    monkeypatch.setattr("companion.record.gnubg._terminal", os.pipe)
+    assert analyse(BLUNDERS, 0) == expected
 
 
 def test_without_gnubg_it_says_how_to_install_it(monkeypatch):

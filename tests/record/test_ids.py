@@ -53,3 +53,22 @@ def test_gnubg_turns_our_xgid_into_our_ids(tmp_path, on_roll, owner):
 def test_a_malformed_id_names_its_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         parse_id(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Position-ID: 4HPwATDgc/ABMA  Match-ID: cInlAAAAAAAE",
+        "4HPwATDgc/ABMA cInlAAAAAAAE",
+        " GNU Backgammon  Position ID: 4HPwATDgc/ABMA\r\n                 Match ID   : cInlAAAAAAAE\r\n",
+        "Match ID cInlAAAAAAAE, Position ID 4HPwATDgc/ABMA",
+        "GNUbgID=4HPwATDgc/ABMA:cInlAAAAAAAE",
+        "GNUBg ID: 4HPwATDgc%2FABMA%3AcInlAAAAAAAE",
+        "“4HPwATDgc/ABMA\u00a0cInlAAAAAAAE”",
+        "xgid: -b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10",
+        "-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10",
+        "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10\n\nX:Ann   O:Bob\nScore is X:0 O:0 7 pt.(s) match.",
+    ],
+)
+def test_ids_as_people_paste_them(text):
+    assert parse_id(text) == Situation(START, roll=(3, 1), length=7)

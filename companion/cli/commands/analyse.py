@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.complaints import warn
+from companion.cli.options import Encoding
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -28,18 +28,18 @@ def analyse(
     plies: Annotated[int, typer.Option(help="How far to look ahead, 0 to 3. 0 is quick; 2 is strong.")] = 2,
     worst: Annotated[int, typer.Option(help="How many mistakes to show.")] = 10,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole analysis as JSON.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Have GNU Backgammon rate a match: errors, luck and the worst plays. Never during a match."""
     from companion.cli.analysis_report import print_report
-    from companion.record.files import read_match
+    from companion.cli.match_files import read_and_warn
     from companion.record.journal import Journal
 
     with Journal() as journal:
         if journal.live():
             raise BadInput(_LIVE)
         numbered = match.isdecimal() and len(match) < 10 and not Path(match).exists()
-        sheet = journal.sheet(int(match)) if numbered else read_match(match)
-        warn(match, sheet.warnings)
+        sheet = journal.sheet(int(match)) if numbered else read_and_warn(Path(match), encoding)
         analysis = _with_progress(sheet, plies, journal.live)
     if as_json:
         print(json.dumps(asdict(analysis)))

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from companion.cli.complaints import complain, warn
+from companion.cli.complaints import complain
+from companion.cli.options import Encoding
 from companion.errors import BadInput
 from companion.printable import printable
 
@@ -21,22 +22,22 @@ def register(app: typer.Typer) -> None:
 def check(
     files: Annotated[list[Path], typer.Argument(help="Match files, .mat or SGF.", readable=False)],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a file.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Replay match files and explain each illegal play.
 
     Exits with 1 if there was an illegal play, and 2 if a file could not be read.
     """
-    from companion.record.files import read_match
+    from companion.cli.match_files import read_and_warn
 
     status = 0
     for file in files:
         try:
-            report = _report(file, read_match(file))
+            report = _report(file, read_and_warn(file, encoding))
         except BadInput as error:
             status = complain(error)
             continue
         print(json.dumps(report) if as_json else _in_words(report), flush=True)
-        warn(file, report["warnings"])
         status = max(status, int(bool(report["illegal"])))
     raise typer.Exit(status)
 

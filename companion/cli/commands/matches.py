@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from companion.cli import options as o
-from companion.cli.complaints import complain, warn
+from companion.cli.complaints import complain
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -133,9 +133,10 @@ def export(
 def import_files(
     files: Annotated[list[Path], typer.Argument(help="Match files, .mat or SGF.", readable=False)],
     as_json: o.Json = False,
+    encoding: o.Encoding = None,
 ) -> None:
     """Add match files to the journal, to review or analyse them on the page."""
-    from companion.record.files import read_match
+    from companion.cli.match_files import read_and_warn
     from companion.record.journal import Journal
     from companion.record.journal.importing import import_sheet
 
@@ -144,12 +145,11 @@ def import_files(
         journal.check()
         for file in files:
             try:
-                sheet = read_match(file)
+                sheet = read_and_warn(file, encoding)
                 listing, new = import_sheet(journal, sheet, file.name)
             except BadInput as error:
                 status = complain(error)
                 continue
-            warn(file, sheet.warnings)
             facts = _facts(listing) | {"file": str(file), "new": new}
             print(json.dumps(facts) if as_json else _line(listing) + ("" if new else "  (was there already)"))
     raise typer.Exit(status)

@@ -80,9 +80,10 @@ def _lines() -> Iterator[str]:
     """Reads the descriptor itself: a thread left waiting inside `sys.stdin` can abort Python as it exits."""
     rest = b""
     try:
+        encoding = os.device_encoding(sys.stdin.fileno()) or "utf-8-sig"  # a Windows console has a code page
         while data := os.read(sys.stdin.fileno(), 4096):
             *lines, rest = (rest[-4096:] + data).split(b"\n")
-            yield from (line.decode("utf-8-sig", errors="replace") for line in lines)
+            yield from (line.decode(encoding, errors="replace") for line in lines)
     except (OSError, ValueError, AttributeError):  # closed, or another job's
         return
-    yield rest.decode("utf-8-sig", errors="replace")
+    yield rest.decode(encoding, errors="replace")

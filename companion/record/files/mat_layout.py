@@ -18,7 +18,7 @@ _SCORES = re.compile(r"(.*?):\s*(\d{1,6})\s(.*):\s*(\d{1,6})")
 _ROW = re.compile(r"\s*(\d{1,6})\)")
 _SET_POSITION = re.compile(r";\s*Set Pos=(.*)", re.IGNORECASE)
 _CELL = re.compile(
-    r"(?<!\S)(?:([1-6]-?[1-6]):(\s*illegal play\s*\([^)]*\))?"
+    r"(?<!\S)(?:([1-6]-?[1-6]|0-?0|\?\?):(\s*illegal play\s*\([^)]*\))?"
     r"|(double|redouble|take|accept|drop|pass|reject|beaver|raccoon|win|loss?e|resign)(?:e?s)?\b)",
     re.IGNORECASE | re.ASCII,
 )

@@ -1,6 +1,7 @@
 """Reading .mat, whichever program or person wrote it."""
 
 import re
+from collections.abc import Iterator
 from typing import cast
 
 from companion.errors import BadInput
@@ -8,12 +9,15 @@ from companion.record.files.mat_layout import Cell, MatFile, MatGame, lay_out
 from companion.record.files.mat_writer import RULE_TAGS, USUAL_CUBE_LIMIT
 from companion.record.files.replay import GameReplay, MatchReplay, refuse_too_many, starting_position
 from companion.record.files.text import CENTRED_WORDS, FILLER_WORDS, MARKS, column_name
+from companion.record.files.unwritten import Written, written_play
 from companion.record.ids import from_xg_board, xg_board
 from companion.record.sheet import Action, Options, Result, Sheet
-from companion.rules import BAR, START, Cube, Position, is_legal, parse_play, parse_roll
+from companion.rules import BAR, START, Cube, Position, is_beginning, is_legal, parse_roll
 from companion.rules.positions import side_of
 
 _NO_MOVE = re.compile(r"(can(not|'t|’t) move|no (move|play))?", re.IGNORECASE)
+_ENDINGS = ("win", "lose", "resign")
+_NO_DICE = ("00", "0-0", "??")
 _CUBE_ACTIONS = ("double", "take", "drop", "beaver")
 
 
@@ -29,9 +33,11 @@ def parse_mat(text: str) -> Sheet:
     last_line = text.count("\n") + 1
     for game, following in zip(file.games, [*file.games[1:], None], strict=False):
         replay = match.begin(game.line, game.score)
+        game.cells = [cell for cell in game.cells if cell.roll not in _NO_DICE or _acts(cell)]
         if start:
             replay.set_position(game.line, start, Cube())
-        _replay(replay, game, file, last_line)
+        ended = following is not None or any(cell.kind in _ENDINGS for cell in game.cells)
+        _replay(replay, game, file, last_line, ended)
         stated = _stated_result(game, following, replay.step.cube.value)
         replay.end(game.cells[-1].line if game.cells else game.line, stated)
     players, tags = _players(file)
@@ -72,7 +78,7 @@ def _players(file: MatFile) -> tuple[tuple[str, str], dict[str, str]]:
     return (names[0], names[1]), tags
 
 
-def _replay(replay: GameReplay, game: MatGame, file: MatFile, last_line: int) -> None:
+def _replay(replay: GameReplay, game: MatGame, file: MatFile, last_line: int, ended: bool) -> None:
     def remarks(turn: int) -> list[str]:
         return file.remarks.get((len(replay.match.games) + 1, turn), [])
 
@@ -83,6 +89,7 @@ def _replay(replay: GameReplay, game: MatGame, file: MatFile, last_line: int) ->
 
     add_notes()
     last_action = max((index for index, cell in enumerate(game.cells) if _acts(cell)), default=-1)
+    last_turn = max((index for index, cell in enumerate(game.cells) if cell.kind not in _ENDINGS), default=-1)
     for index, cell in enumerate(game.cells):
         if FILLER_WORDS in remarks(replay.step.turn) and _is_filler(game.cells[index : index + 3]):
             continue
@@ -96,7 +103,9 @@ def _replay(replay: GameReplay, game: MatGame, file: MatFile, last_line: int) ->
             elif cell.kind == "roll":
                 turn = replay.step.turn + 1
                 mark = next((MARKS[text] for text in remarks(turn) if text in MARKS), None)
-                after = _after(replay, cell, index > last_action, cut=cell.line == last_line and cell is game.cells[-1])
+                later = _written(game.cells[n] for n in range(index + 1, len(game.cells)))
+                cut, resigning = cell.line == last_line and cell is game.cells[-1], ended and index == last_turn
+                after = _after(replay, cell, later, index > last_action, cut, resigning)
                 replay.turn(cell.line, cell.player, parse_roll(cell.roll), after, mark)
                 if replay.step.turn == turn:
                     add_notes()
@@ -114,20 +123,33 @@ def _acts(cell: Cell) -> bool:
     return cell.kind in (*_CUBE_ACTIONS, "position")
 
 
-def _after(replay: GameReplay, cell: Cell, last: bool, cut: bool) -> Position | None:
+def _written(cells: Iterator[Cell]) -> Iterator[Written]:
+    """The plays in these cells, as far as the board can be followed through them."""
+    for cell in cells:
+        if cell.kind in ("position", "damage") or cell.roll in _NO_DICE:
+            return
+        if cell.kind == "roll":
+            yield Written(cell.player, parse_roll(cell.roll), "" if _NO_MOVE.fullmatch(cell.text) else cell.text)
+
+
+def _after(
+    replay: GameReplay, cell: Cell, later: Iterator[Written], last: bool, cut: bool, resigning: bool
+) -> Position | None:
     """The position that a cell leaves.
 
     A roll is unplayed, not a pass, if it is `last`: nobody acts after it.
-    A cell that is `cut` by the end of the file may be only half there.
+    A cell that is `cut` by the end of the file may be only half there, and so may the play of one who is `resigning`.
     """
     if cell.text.lower().startswith("illegal play"):
         return _illegal_play(cell.text)
     before, roll = replay.board(cell.player), parse_roll(cell.roll)
     if replay.lost or cell.text.startswith("??"):
         return None
-    if _NO_MOVE.fullmatch(cell.text):
+    if _NO_MOVE.fullmatch(cell.text) and (last or cell.text):
         return None if last and not is_legal(before, roll, before) else before
-    after = parse_play(before, roll, cell.text)
+    after = written_play(before, Written(cell.player, roll, cell.text.rstrip("? ") if resigning else cell.text), later)
+    if resigning and is_beginning(before, roll, after):
+        return None
     if cut and not is_legal(before, roll, after):
         raise BadInput("the file breaks off in the middle of a play")
     try:

@@ -27,6 +27,7 @@ from companion.rules import Cube, Position, Roll, Score, double_refusal, game_va
 
 MAX_TURNS = 30_000
 MAX_WARNINGS = 100
+_MISSING = "plays are missing here"
 _NACKGAMMON = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
 
 
@@ -107,7 +108,7 @@ class GameReplay:
         if not self.lost:
             number = len(self.match.games) + 1
             self.match.warn(line, f"{cause}; the plays of game {number} from here on are left out")
-            self._add(Note(f"plays are missing here: the file was damaged at line {line}"))
+            self._add(Note(f"{_MISSING}: the file was damaged at line {line}"))
         self.lost = self._begun = True
 
     @contextmanager
@@ -170,14 +171,24 @@ class GameReplay:
             self.match.warn(line, "a gammon with a centred cube counts single, so the Jacoby rule is assumed")
             self.match.options = replace(self.match.options, jacoby=True)
             result = result._replace(points=cube)
-        if stated and not self._result:  # some writers cut a resignation down to the points that the match needed
-            result = stated._replace(points=ceil(stated.points / cube) * cube)
+        if stated and not self._result:
+            result = stated._replace(points=self._resigned_for(stated))
         if result and stated and result[:2] != stated[:2]:
-            verb = {"played": "was played out for", "dropped": "was dropped at"}.get(result.how, "is worth at least")
+            bound = "is worth at least" if result.points > stated.points else "is worth at most"
+            verb = {"played": "was played out for", "dropped": "was dropped at"}.get(result.how, bound)
             whose = "" if result.winner == stated.winner else " to the other player"
             number = len(self.match.games) + 1
             self.match.warn(line, f"game {number} {verb} {result.points}, but the file gives {stated.points}{whose}")
         self.match.end(replace(self._game, entries=tuple(self.entries), result=result), stated)
+
+    def _resigned_for(self, stated: Result) -> int:
+        cube, length = self.step.cube.value, self.match.length
+        conceded = length and stated.points in (length, length - self.match.score[stated.winner])  # the whole match
+        if conceded and stated.points > 3 * cube:
+            return stated.points
+        points = ceil(stated.points / cube) * cube  # some writers cut it down to the points that the match needed
+        may_hide_a_double = any(isinstance(entry, Note) and entry.text.startswith(_MISSING) for entry in self.entries)
+        return points if may_hide_a_double else min(points, 3 * cube)
 
     def _add(self, entry: Entry) -> None:
         self.entries.append(entry)

@@ -1,6 +1,8 @@
 """Reading GNU Backgammon's SGF."""
 
 import re
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import cast
 
 from companion.errors import BadInput
@@ -8,10 +10,12 @@ from companion.record.files.replay import MAX_TURNS, GameReplay, MatchReplay, re
 from companion.record.files.sgf_tree import Node, main_lines
 from companion.record.files.sgf_writer import LETTERS, OWNERS, SIDES, TAGS
 from companion.record.files.text import MARKS, one_line
+from companion.record.files.unwritten import Written, written_play
 from companion.record.sheet import Action, Mark, Options, Result, Sheet, facing
-from companion.rules import BAR, Cube, Position, parse_play, parse_roll
+from companion.rules import BAR, Cube, Position, is_beginning, parse_roll
 from companion.rules.positions import side_of
 
+_CUBE_ACTIONS = ("double", "take", "drop")
 _SETUP = ("AE", "AW", "AB")
 
 
@@ -48,25 +52,31 @@ def _match_info(root: Node) -> dict[str, int]:
 
 def _game(match: MatchReplay, nodes: list[Node]) -> None:
     root, info = nodes[0], _match_info(nodes[0])
+    for node in nodes:  # no dice and no play: a filler
+        for name in (*SIDES, "DI"):
+            if node.get(name).strip() == "00":
+                del node.values[name]
     score = (info["ws"], info["bs"]) if "ws" in info and "bs" in info else None
     replay = match.begin(root.line, score, crawford="CrawfordGame" in root.get("RU"))
     if start := starting_position(root.get("RU")):
         replay.set_position(root.line, start, Cube())
+    result = re.match(r"([WB])\+([1-9][0-9]{0,6})", root.get("RE").strip().upper())
+    last = next((node for node in reversed(nodes) if _acts(node) or _sets_up(node)), None)
     index = 0
     while index < len(nodes):
         used = [nodes[index]]
         with replay.reading(nodes[index].line):
-            used = _read_nodes(replay, nodes[index : index + 3])
+            later = _written(nodes[n] for n in range(index + 1, len(nodes)))
+            used = _read_nodes(replay, nodes[index : index + 3], later, bool(result) and nodes[index] is last)
         for node in used:
             for text in _comments(node):
                 if text not in MARKS:
                     replay.note(text)
         index += len(used)
-    result = re.match(r"([WB])\+([1-9][0-9]{0,6})", root.get("RE").strip().upper())
     replay.end(root.line, Result(SIDES.index(result[1]), int(result[2]), "resigned") if result else None)
 
 
-def _read_nodes(replay: GameReplay, ahead: list[Node]) -> list[Node]:
+def _read_nodes(replay: GameReplay, ahead: list[Node], later: Iterator[Written], resigning: bool) -> list[Node]:
     """Read the next entry, and return the nodes that it took up."""
     node, used = ahead[0], ahead[:1]
     if _sets_up(node):
@@ -81,7 +91,7 @@ def _read_nodes(replay: GameReplay, ahead: list[Node]) -> list[Node]:
         replay.set_position(node.line, board, cube)
     for player, side in enumerate(SIDES):
         if side in node.values:
-            _move(replay, node, player)
+            _move(replay, node, player, later, resigning)
     if "DI" in node.values:
         return used + _dice(replay, node, ahead[1] if ahead[1:] and len(used) == 1 else None)
     return used
@@ -103,17 +113,37 @@ def _mark(node: Node) -> Mark | None:
     return next((MARKS[text] for text in _comments(node) if text in MARKS), None)
 
 
-def _move(replay: GameReplay, node: Node, player: int) -> None:
-    text = "".join(node.get(SIDES[player]).split())
-    if text in ("double", "take", "drop"):
+def _move(replay: GameReplay, node: Node, player: int, later: Iterator[Written], resigning: bool) -> None:
+    """One who is `resigning` may leave the play half made."""
+    text = _text(node, player)
+    if text in _CUBE_ACTIONS:
         replay.cube(node.line, player, cast(Action, text))
         return
-    if not re.fullmatch(r"[1-6]{2}([a-z]{2}){0,15}", text):
+    play, before = _play(text, player), replay.board(player)
+    if play is None:
         raise BadInput(f"{text[:20]!r} is not a play")
-    roll, points = parse_roll(text[:2]), [LETTERS[player].index(letter) for letter in text[2:]]
+    after = None if replay.lost else written_play(before, play, later).checked()
+    if after and resigning and is_beginning(before, play.roll, after):
+        after = None
+    replay.turn(node.line, player, play.roll, after, _mark(node))
+
+
+def _text(node: Node, player: int) -> str:
+    return "".join(node.get(SIDES[player]).split())
+
+
+def _play(text: str, player: int) -> Written | None:
+    if not re.fullmatch(r"[1-6]{2}([a-z]{2}){0,15}", text):
+        return None
+    points = [LETTERS[player].index(letter) for letter in text[2:]]
     moves = " ".join(f"{source}/{target}" for source, target in zip(points[::2], points[1::2], strict=True))
-    after = None if replay.lost else parse_play(replay.board(player), roll, moves).checked()
-    replay.turn(node.line, player, roll, after, _mark(node))
+    return Written(player, parse_roll(text[:2]), moves)
+
+
+def _written(nodes: Iterator[Node]) -> Iterator[Written]:
+    """The plays in these nodes, up to the next set position."""
+    for node in takewhile(lambda node: not _sets_up(node), nodes):
+        yield from filter(None, (_play(_text(node, player), player) for player in (0, 1)))
 
 
 def _dice(replay: GameReplay, node: Node, following: Node | None) -> list[Node]:
