@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -18,6 +19,7 @@ LINUX = sys.platform == "linux"
 BY_ID = Path("/dev/v4l/by-id")
 V4L2_MANUAL, V4L2_APERTURE_PRIORITY = 1, 3  # the two exposure modes that webcams have
 OPEN_SECONDS = 8
+MOST_SPOILT = 60  # frames in a row that cannot be decoded
 RECORDING = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi)(\?|$)", re.IGNORECASE)
 
 
@@ -44,13 +46,16 @@ class CaptureFeed:
         self._capture, self._interval, self._due = capture, 1 / fps, 0.0
 
     def grab(self) -> Picture:
-        while self._capture.grab():
+        spoilt = 0
+        while spoilt < MOST_SPOILT and self._capture.grab():
             now = time.monotonic()
             if now >= self._due:
-                self._due = max(self._due + self._interval, now + self._interval / 2)
-                ok, picture = self._capture.retrieve()
-                if ok:
-                    return cast(Picture, picture)
+                with suppress(cv2.error):  # which is what an empty MJPG frame gives
+                    ok, picture = self._capture.retrieve()
+                    if ok:
+                        self._due = max(self._due + self._interval, now + self._interval / 2)
+                        return cast(Picture, picture)
+                spoilt += 1
         raise CameraLost("it sends no pictures")
 
     def lock(self) -> None:

@@ -18,6 +18,7 @@ from av.video.reformatter import VideoReformatter
 from companion.devices.camera import Camera, Frame, Picture
 from companion.devices.pictures import refuse_heic
 from companion.errors import BadInput
+from companion.printable import ADDRESS, public_address
 
 MOST_PIXELS = 17_000_000  # a frame of 5.3K; 8K takes more memory to decode than a small Pi has
 LIMIT = f"{MOST_PIXELS // 10**6} megapixels a frame"
@@ -101,6 +102,8 @@ class VideoFile(Camera):
 
 
 def _open(path: Path) -> InputContainer:
+    if ADDRESS.match(str(path)):
+        raise BadInput(f"{public_address(str(path))} is an address: download the film, or watch a stream with `run`")
     try:
         with path.open("rb") as file:
             start = file.read(32)

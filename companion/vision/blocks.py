@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Geometry
+from companion.errors import BadInput
 from companion.vision.checkers import THICKNESS, WALL
 from companion.vision.closeups import CloseUp, close_up
 from companion.vision.nets import CUBE_ZOOM, PITCH, STRIDE, Array, Map, brightest, chance, maps_of
@@ -16,6 +17,7 @@ from companion.vision.squared import Squaring
 USUAL_EDGE = 0.47  # of a die, in pitches
 LARGEST_EDGE = 0.66
 CUBE_ODDS = ((0.38, 0.52, LARGEST_EDGE, 0.86), (-5, 0, 0, 8))  # edges, and the log odds of a cube that they give
+MOST_ZOOMED = 8_000_000  # pixels put through the net at once, which a 2 GB Pi has room for
 STEEP = 0.62  # a slant from which one die is drawn out to the length of two
 MOST_ON_A_TABLE = 14
 WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
@@ -149,6 +151,8 @@ def loose_dice(picture: Array, edge: float) -> list[Block]:
     """Dice of about this many pixels in an upright photo with no board. The close-up must vouch for each."""
     scale = ZOOMED_EDGE * PITCH / edge
     size = (max(round(picture.shape[1] * scale), 8), max(round(picture.shape[0] * scale), 8))
+    if size[0] * size[1] > MOST_ZOOMED:
+        raise BadInput(f"the picture is too large for dice of {edge:g} pixels: crop it to where they lie")
     found = _peaks(maps_of("boards", cv2.resize(picture, size, interpolation=cv2.INTER_AREA)))
     blocks = []
     for cell, size_seen, peak in zip(found.cells, found.sizes, found.presence, strict=True):

@@ -2,6 +2,7 @@ import json
 import sys
 
 import cv2
+import numpy as np
 import pytest
 
 from calibration.profile import Profile
@@ -51,6 +52,12 @@ def test_read_speaks_to_a_person_and_saves_what_it_saw(companion, photo):
     _, out, _ = companion("read", "board.jpg", "--save", "seen.png")
     assert "5D" in out and "3 (valid)" in out
     assert (cv2.imread("seen.png") != cv2.imread("board.jpg")).any()
+
+
+def test_dice_refuses_a_picture_that_would_not_fit_in_memory(companion):
+    cv2.imwrite("wide.png", np.zeros((3000, 4000, 3), np.uint8))
+    status, _, err = companion("dice", "wide.png", "--die-size", "10")
+    assert status == 2 and "crop it" in err
 
 
 def test_dice_reads_without_a_board(companion, tmp_path):

@@ -114,7 +114,7 @@ def test_an_interrupted_transcription_gives_the_match_so_far(companion, film, mo
     ("words", "cause"),
     [
         ("transcribe missing.mp4 -o a.mat", "No such file"),
-        ("transcribe rtsp://127.0.0.1/user=admin&password=secret", "rtsp://127.0.0.1: No such file"),
+        ("transcribe rtsp://127.0.0.1/user=admin&password=secret", "companion: rtsp://127.0.0.1 is an address"),
         ("check a\x1b[2J.mat", "a [2J.mat"),
         ("transcribe empty.mp4 -o a.mat", "is empty"),
         ("transcribe words.mp4 -o a.mat", "not a video"),
