@@ -11,8 +11,10 @@ from companion.sim.draw.canvas import Array, Canvas, Lamp, View
 from companion.sim.draw.checkers import CheckerSet, Manner, borne_off, lay_out
 from companion.sim.draw.dice import Die, DieLook, draw_die
 from companion.sim.draw.exposure import lighting
+from companion.sim.draw.filming import IDEAL, Conditions, Filming
 from companion.sim.draw.hands import draw_hand
 from companion.sim.draw.resting import Terrain
+from companion.sim.draw.textures import Textures
 from companion.sim.scene import CubeAt, DieAt, Scene
 
 
@@ -20,24 +22,37 @@ class SimCamera:
     """The seed chooses the board, the checkers, the dice, the light and the angle.
 
     `plain` gives a tournament board in even light. With `tray` the camera hangs over an empty dice tray instead.
+    `conditions=ROUGH` gives a worn, ornate board under a cheap camera; pass `draw` the time to film it.
     """
 
     def __init__(
-        self, seed: int, size: tuple[int, int] = (1920, 1080), plain: bool = False, tray: bool = False
+        self,
+        seed: int,
+        size: tuple[int, int] = (1920, 1080),
+        plain: bool = False,
+        tray: bool = False,
+        conditions: Conditions = IDEAL,
     ) -> None:
         rng = np.random.default_rng([seed, 99])
         self._seed, self._tray, self._board = seed, tray, Board(rng, plain or tray, tray)
         measures = self._board.measures
+        textures = Textures() if conditions.textured and not tray else None
+        if textures:
+            self._board.dress(rng, textures)
         lamp = Lamp(np.array([-0.3, -0.3, 0.9055]), 0.35, 0.05, 0.6) if plain else Lamp.random(rng)
-        self._pieces = CheckerSet(rng, self._board, lamp, plain)
+        self._pieces = CheckerSet(rng, self._board, lamp, plain, textures)
         self._manner = Manner(5, "between", 0.2) if plain else replace(Manner.random(rng), stacking="between")
         self._looks = [DieLook(rng, plain=plain), DieLook(rng, plain=plain)]
         self._cube = DieLook(rng, cube=True, plain=plain)
         middle, distance = np.array([measures.width / 2, measures.depth / 2, 0]), rng.uniform(20, 32)
         eye = middle + distance * np.array([*rng.normal(0, 0.05 if plain else 0.13, 2).clip(-0.3, 0.3), 1])
+        if conditions.lean is not None:
+            lean, turn = np.radians(conditions.lean), rng.uniform(0, 2 * np.pi)
+            eye = middle + distance * np.array([np.sin(lean) * np.cos(turn), np.sin(lean) * np.sin(turn), np.cos(lean)])
         fit = min(size[1] / (measures.depth + 3), size[0] / (measures.width + 6))
         view = View.looking(eye, middle, fit * float(np.linalg.norm(eye - middle)), rng.normal(0, 0.025), size)
-        self.corners = tuple((float(x), float(y)) for x, y in view.project(measures.corners))
+        self._filming = Filming(conditions, size, seed)
+        self.corners = tuple((float(x), float(y)) for x, y in self._filming.bent(view.project(measures.corners)))
         self._empty = Canvas(view, lamp)
         self._board.draw(self._empty)
         self._gain = lighting(rng, size, fit, 0.03 if plain else rng.uniform(0.02, 0.12))
@@ -47,10 +62,11 @@ class SimCamera:
         self._resting: dict[DieAt | CubeAt, Die] = {}
         self._last: tuple[Scene, Array] | None = None
 
-    def draw(self, scene: Scene) -> Array:
+    def draw(self, scene: Scene, t: float | None = None) -> Array:
+        """With a time in seconds, the picture also has the shadows, sway, exposure and noise of that moment."""
         if self._last is None or self._last[0] != scene:
-            self._last = scene, self._draw(scene)
-        return self._last[1]
+            self._last = scene, self._filming.through_lens(self._draw(scene))
+        return self._last[1] if t is None else self._filming.at(self._last[1], t)
 
     def _draw(self, scene: Scene) -> Array:
         terrain, laid = self._lay(Layout() if self._tray else scene.layout)

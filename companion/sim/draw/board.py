@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from companion.sim.draw import materials as m
 from companion.sim.draw.canvas import Array, Canvas, fill, soften
+from companion.sim.draw.textures import Textures
 
 GRAIN = 40  # texture pixels to a point width
 Box = tuple[float, float, float, float]
@@ -86,8 +87,10 @@ def inside(box: Box, x: Array, y: Array) -> Array:
 class Board:
     """`plain` is a tournament board in green felt with nothing lying about; `tray` is a dice tray to match it."""
 
-    def __init__(self, rng: Generator, plain: bool = False, tray: bool = False) -> None:
-        self.measures = TRAY if tray else TOURNAMENT if plain else Measures.random(rng)
+    def __init__(
+        self, rng: Generator, plain: bool = False, tray: bool = False, measures: Measures | None = None
+    ) -> None:
+        self.measures = measures or (TRAY if tray else TOURNAMENT if plain else Measures.random(rng))
         x0, y0, x1, y1 = self.measures.case
         self._corner = (x0 - 0.1, y0 - 0.1)
         self._size = (int((x1 - x0 + 0.2) * GRAIN), int((y1 - y0 + 0.2) * GRAIN))
@@ -215,7 +218,7 @@ class Board:
                 m.stroke(top, barrel, metal * 0.4, width)
                 m.stroke(top, barrel + rng.normal(0, 1, 2), metal * 1.5, width / 3)
         if rng.random() < 0.6:
-            across, along = rng.uniform(0.08, size.bar / 2), rng.uniform(0.3, 1.1)
+            across, along = rng.uniform(0.08, max(size.bar / 2, 0.1)), rng.uniform(0.3, 1.1)
             metal, screws, where = m.any_colour(rng), rng.random() < 0.6, rng.uniform(0.1, 0.3)
             for y in (size.depth * where, size.depth * (1 - where)):
                 m.polygon(top, self._pixels(m.rectangle(middle - across, y - along, middle + across, y + along)), metal)
@@ -223,6 +226,31 @@ class Board:
                 for screw in m.rectangle(middle - across / 2, y - along * 0.7, middle + across / 2, y + along * 0.7):
                     if screws:
                         m.polygon(top, m.ring(self._pixels(screw), 2.5, 8), 255 - metal)
+
+    def dress(self, rng: Generator, textures: Textures) -> None:
+        """Add the inlay, logos and wear of a real board, and a busier table."""
+        size, floor, kind = self.measures, self._floor, rng.random()
+        colours = [self.colours[0], *self._inlay, m.timber(rng), m.timber(rng, 0.1, 0.4)]
+        for x0, _, x1, _ in size.halves:
+            centre = self._pixels(np.array([(x0 + x1) / 2, size.depth / 2]))
+            if kind < 0.4:
+                reach = np.array([rng.uniform(1.5, 2.8), size.depth / 2 - size.length]) * GRAIN
+                edge = m.rectangle(*(centre - reach), *(centre + reach))
+                m.polygon(floor, edge, m.timber(rng))
+                for start, end in zip(edge, np.roll(edge, 1, axis=0), strict=True):
+                    m.beading(floor, start, end, colours[1:], rng.uniform(4, 10))
+                for radius in np.sort(rng.uniform(0.3, 1.6, rng.integers(1, 4)))[::-1]:
+                    textures.inlay(rng, floor, centre, radius * GRAIN, colours)
+            for _ in range(rng.integers(3) if kind > 0.3 else 0):
+                spot, radius = centre + rng.normal(0, (60, 14)), rng.uniform(7, 28)
+                if rng.random() < 0.6:
+                    m.polygon(floor, m.ring(spot, radius * 1.4, int(rng.choice([4, 24])), np.pi / 4), m.any_colour(rng))
+                textures.emblem(rng, floor, spot, radius, m.any_colour(rng))
+        textures.wear(rng, floor, GRAIN, colours)
+        if rng.random() < 0.3:
+            self._top = textures.mottled(rng, self._top, rng.uniform(0, 0.5))
+        if rng.random() < 0.4:
+            self.table = textures.patch(rng, self.table.shape[1::-1])
 
     def draw(self, canvas: Canvas) -> None:
         size, view = self.measures, canvas.view

@@ -11,6 +11,7 @@ from companion.sighting import CHECKERS, Layout
 from companion.sim.draw import materials as m
 from companion.sim.draw.board import Board, Measures, darkened
 from companion.sim.draw.canvas import Array, Canvas, Lamp, fill, origin
+from companion.sim.draw.textures import Textures
 
 SPRITE = 48
 REACH = 22.0  # a checker's radius in its sprite
@@ -49,8 +50,17 @@ def two_colours(rng: Generator, board: Board) -> list[Array]:
             return sorted(pair, key=m.lightness)
 
 
+def _spun(rng: Generator, face: Array) -> Array:
+    turn = cv2.getRotationMatrix2D(((SPRITE - 1) / 2,) * 2, rng.uniform(0, 360), 1)
+    return cv2.warpAffine(face, turn, (SPRITE, SPRITE), borderMode=cv2.BORDER_REFLECT)
+
+
 class CheckerSet:
-    def __init__(self, rng: Generator, board: Board, lamp: Lamp, plain: bool = False) -> None:
+    """With `textures` the tops carry inlay, a logo or a pattern."""
+
+    def __init__(
+        self, rng: Generator, board: Board, lamp: Lamp, plain: bool = False, textures: Textures | None = None
+    ) -> None:
         fit = rng.uniform(0.88, 1) if rng.random() < 0.7 else rng.uniform(0.7, 1.06)
         self.radius = 0.48 if plain else min(fit / 2, board.measures.depth / 20.6)
         self.thickness = 0.22 if plain else rng.uniform(0.15, 0.3) if rng.random() < 0.8 else rng.uniform(0.3, 0.42)
@@ -69,8 +79,12 @@ class CheckerSet:
         seed, spread = int(rng.integers(1 << 30)), rng.uniform(0.02, 0.11) if style in ("marbled", "wooden") else 0.02
         mirror = rng.uniform(0.2, 0.75) if not plain and rng.random() < 0.22 else 0
         self._tops, self._sides = [], []
-        for colour in self.colours:
-            faces = [self._face(rng, str(style), colour * rng.normal(1, spread), rim, seed) for _ in range(5)]
+        designs = textures.top(rng, SPRITE, self.colours, board.colours[:2]) if textures else []
+        for light, colour in enumerate(self.colours):
+            if designs:
+                faces = [_spun(rng, designs[light]) for _ in range(5)]
+            else:
+                faces = [self._face(rng, str(style), colour * rng.normal(1, spread), rim, seed) for _ in range(5)]
             faces = [self._mirroring(rng, face, mirror * n / 4) for n, face in enumerate(faces)]
             self._tops.append([(face * diffuse + gleam * rng.uniform(0.4, 1)).astype(np.float32) for face in faces])
             side = rim if style == "rimmed" and seed % 2 else colour
@@ -107,8 +121,7 @@ class CheckerSet:
             inlay, radius = [m.timber(same, 0.6, 1), m.vivid(same), m.black(same), m.white(same)], same.uniform(8, 16)
             m.polygon(face, m.ring(centre, radius), inlay[0])
             m.rosette(same, face, centre, radius, inlay)
-        turn = cv2.getRotationMatrix2D(tuple(centre), rng.uniform(0, 360), 1)
-        return cv2.warpAffine(face, turn, size, borderMode=cv2.BORDER_REFLECT)
+        return _spun(rng, face)
 
     @staticmethod
     def _mirroring(rng: Generator, face: Array, strength: float) -> Array:
@@ -208,7 +221,7 @@ def lay_out(layout: Layout, size: Measures, pieces: CheckerSet, manner: Manner, 
         first = max(start, 0.55 * all(layout.bar))
         for n in range(count):
             y = size.depth / 2 + (first + n % 4 * apart) * (1 if light == seed % 2 else -1)
-            x, z = size.width / 2 + rng.normal(0, 0.05), size.wall + n // 4 * pieces.thickness
+            x, z = size.width / 2 + rng.normal(0, 0.05), size.wall * (size.bar > 0) + n // 4 * pieces.thickness
             laid.append(Checker(x, y, z, bool(light), "bar", n))
     return laid
 

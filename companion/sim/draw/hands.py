@@ -1,4 +1,4 @@
-"""Hands and dice cups: the things that hide the board."""
+"""Hands, heads and dice cups: the things that hide the board."""
 
 import cv2
 import numpy as np
@@ -11,10 +11,11 @@ Limb = tuple[Array, Array, float, Array]  # two ends, a thickness and a colour
 HIGH = 9.0  # the height that they are given in the canvas: above all else
 
 
-def _limbs(rng: Generator, tips: Array, heading: float) -> list[Limb]:
+def _limbs(rng: Generator, tips: Array, heading: float, scale: float) -> list[Limb]:
     tone = rng.uniform(0.3, 1)
     skin = m.hsv(rng.normal(0.05, 0.02), rng.uniform(0.2, 0.45) + 0.35 * (1 - tone), tone)
     size, curl, splay, side = rng.uniform(0.75, 1.3), rng.uniform(0.3, 1), rng.uniform(0.02, 0.22), rng.choice([-1, 1])
+    size *= scale
     ahead = np.array([np.cos(heading), np.sin(heading), 0]) * size
     aside = np.array([-ahead[1], ahead[0], 0]) * side
     knuckles = np.array([*tips, rng.uniform(1, 2)]) - ahead * 1.6 * curl
@@ -36,12 +37,26 @@ def _limbs(rng: Generator, tips: Array, heading: float) -> list[Limb]:
     return limbs
 
 
-def draw_hand(canvas: Canvas, rng: Generator, tips: Array, heading: float) -> None:
-    limbs, view = _limbs(rng, tips, heading), canvas.view
+def draw_hand(canvas: Canvas, rng: Generator, tips: Array, heading: float, size: float = 1) -> None:
+    """A `size` above 1 is a hand that is nearer the camera, or over a smaller board."""
+    _draw_limbs(canvas, rng, tips, _limbs(rng, tips, heading, size))
+
+
+def draw_head(canvas: Canvas, rng: Generator, crown: Array, heading: float) -> None:
+    """Somebody who leans over the board as far as `crown`."""
+    ahead, width = np.array([np.cos(heading), np.sin(heading), 0]), rng.uniform(3.5, 6)
+    middle, aside = np.array([*crown, 3]) - ahead * width / 2, np.array([-ahead[1], ahead[0], 0])
+    hair, back = m.timber(rng, 0.05, 0.8) if rng.random() < 0.6 else m.black(rng), middle - ahead * width * 0.8
+    shoulders = (back - aside * width * 0.8, back + aside * width * 0.8, width * 0.8, m.any_colour(rng))
+    _draw_limbs(canvas, rng, crown, [shoulders, (middle, middle - ahead, width, hair)])
+
+
+def _draw_limbs(canvas: Canvas, rng: Generator, tips: Array, limbs: list[Limb]) -> None:
+    view = canvas.view
     scale, roundness = view.scale_at((*tips, 1.5)), rng.uniform(0.15, 0.55)
     ends = np.array([end for limb in limbs for end in limb[:2]])
     pixels, fallen = view.project(ends), view.project(canvas.lamp.cast(ends * (1, 1, 0.7), 0))
-    window = canvas.window(np.vstack([pixels, fallen]), 2 * scale)
+    window = canvas.window(np.vstack([pixels, fallen]), max(2, *(limb[2] * 0.7 for limb in limbs)) * scale)
     if window is None:
         return
     paint = canvas.picture[window].copy()
