@@ -125,6 +125,14 @@ class Geometry:
         """The spots under things of this height that the picture shows at `seen_at`."""
         return np.asarray(seen_at + (self.eye[:2] - seen_at) * np.asarray(height)[..., None] / self.eye[2])
 
+    def seen_at(self, spots: Array, height: float) -> Array:
+        """Where the picture shows things of this height that stand on these spots."""
+        return np.asarray(spots + (spots - self.eye[:2]) * height / (self.eye[2] - height))
+
+    def moved(self, shift: Array) -> "Geometry":
+        """The same board a few pixels further across and down the picture."""
+        return replace(self, quad=as_corners(self.quad + shift))
+
     def turned(self) -> "Geometry":
         """The same board with the other row as its top."""
         return replace(self, quad=self.quad[2:] + self.quad[:2], fold=tuple(-n for n in self.fold[2:] + self.fold[:2]))

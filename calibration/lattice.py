@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.geometry import Array, Geometry, as_corners
+from calibration.geometry import UNIT_SQUARE, Array, Geometry, as_corners
 
 NEAR = 0.3  # pitches within which a mark is the landmark
 MARK_ERROR = 0.05  # pitches
+WIDEST_BAR = 2.6
 
 
 def _lines(rough: Geometry, tips: Array, bases: Array) -> list[Array]:
@@ -16,11 +17,17 @@ def _lines(rough: Geometry, tips: Array, bases: Array) -> list[Array]:
     return [bases[~lower_base], tips[~lower_tip], tips[lower_tip], bases[lower_base]]
 
 
+def _met(marks: Array, ruler: Array, reach: float = 0.17) -> Array:
+    """For each x on the ruler, the strength of the mark that is there."""
+    near = np.exp(-(((ruler - marks[:, :1]) / reach) ** 2))
+    return np.asarray((marks[:, 2:] * near).max(axis=0, initial=0), np.float32)
+
+
 def _comb(marks: Array, width: float) -> Array:
     """The x of the twelve columns along one line: two combs of six, slid and stretched until they meet most marks."""
     ruler = np.arange(-4, width + 4, 0.02)
-    met = (marks[:, 2:] * np.exp(-(((ruler - marks[:, :1]) / 0.17) ** 2))).max(axis=0, initial=0).astype(np.float32)
-    slips, bars = np.linspace(-1.8, 1.8, 25, dtype=np.float32), np.linspace(0.2, 2.4, 12, dtype=np.float32)
+    met = _met(marks, ruler)
+    slips, bars = np.linspace(-1.8, 1.8, 25, dtype=np.float32), np.linspace(0, 2.4, 13, dtype=np.float32)
     first, last, bar, bow = (axis[..., None] for axis in np.ix_(slips, slips, bars, slips[9:16:3] * 2))
     share = (np.arange(12, dtype=np.float32) + bar * (np.arange(12) >= 6)) / (11 + bar)
     columns = 0.5 + first + (width - 1 + last - first) * share + bow * share * (1 - share)
@@ -75,8 +82,32 @@ def fit(rough: Geometry, tips: Array, bases: Array) -> Geometry:
         marks, apart = _nearest(wanted, np.column_stack([rough.pixels(line[:, :2]), line[:, 2]]))
         paired.append(np.column_stack([marks[:, :2], marks[:, 2] * (apart < 0.5 * rough.pitch)]))
     fitted = _adjusted(fitted, np.vstack(paired), 0.4)
-    plausible = 0.1 < fitted.bar < 3 and 0.2 < fitted.length < 0.5 and abs(fitted.bend) < 0.6
+    plausible = -0.15 < fitted.bar < 3 and 0.2 < fitted.length < 0.5 and abs(fitted.bend) < 0.6
     return fitted.posed() if plausible else rough
+
+
+def best_columns(geometry: Geometry, tips: Array, bases: Array, checkers: Array) -> tuple[Geometry | None, float]:
+    """Weigh a fit against its rivals: the same rows shifted or stretched, or with another bar.
+
+    Points repeat, so a fit that is a point or two out still meets most marks. Gives the rival that meets more, if
+    there is one, and by how many marks the best placing of the columns leads the next best.
+    """
+    ruler = np.arange(-8, 28, 0.02)
+    inside = checkers[np.abs(checkers[:, 1] - geometry.depth / 2) < geometry.depth / 2]
+    rows = [inside[(inside[:, 1] > geometry.depth / 2) == lower] for lower in (False, True)]
+    lines = [_met(line, ruler, 0.22) for line in _lines(geometry, tips, bases)]
+    met = np.sum(lines + [_met(row, ruler, 0.3) / 2 for row in rows], axis=0)
+    grid = np.meshgrid(np.arange(-3, 6, 0.08), np.arange(0.6, 1.3, 0.02), np.arange(0, WIDEST_BAR, 0.08))
+    left, pitch, bar = (axis.reshape(-1, 1).astype(np.float32) for axis in grid)
+    columns = left + pitch * (np.arange(0.5, 12, dtype=np.float32) + bar * (np.arange(12) >= 6))
+    scores = np.take(met, ((columns + 8) * 50).astype(np.int16)).sum(axis=1) - 0.35 * (bar[:, 0] - 1.1) ** 2
+    best = scores.argmax()
+    lead = float(scores[best] - scores[np.abs(columns - columns[best]).max(axis=1) > 0.7].max())
+    if np.abs(columns[best] - geometry.columns).max() < 0.5:
+        return None, lead
+    width = 12 + float(bar[best, 0])
+    corners = geometry.pixels(UNIT_SQUARE * (width * pitch[best, 0], geometry.depth) + (left[best, 0], 0))
+    return Geometry.through(corners, geometry.size, width), lead
 
 
 def agreement(geometry: Geometry, tips: Array, bases: Array) -> tuple[Array, Array]:

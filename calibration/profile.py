@@ -1,6 +1,6 @@
 """What calibration found out about one rig, as it is saved."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from calibration.colours import Palette
 from calibration.files import replacing
 from calibration.geometry import Corners, Geometry
 
-VERSION = 1
+VERSION = 2
 
 
 class ProfileError(ValueError):
@@ -26,6 +26,7 @@ class Profile:
     tray: bool = False  # the camera hangs over a dice tray, not the board
     palette: Palette | None = None
     die_edge: Annotated[float, Field(gt=0.1, lt=2)] | None = None  # in pitches
+    by_hand: bool = False  # a person placed the corners, so they hold even where no board can be made out
 
     @property
     def corners(self) -> Corners:
@@ -38,7 +39,7 @@ class Profile:
     def from_json(cls, text: str | bytes) -> "Profile":
         try:
             fields = TypeAdapter(dict).validate_json(text)
-            if (version := fields.pop("version", None)) != VERSION:
+            if (version := fields.pop("version", None)) not in (1, VERSION):
                 newer = isinstance(version, int) and version > VERSION
                 raise ProfileError(
                     "it was saved by a newer Backgammon Companion" if newer else "it has no known version"
@@ -49,6 +50,8 @@ class Profile:
             raise ProfileError(f"{'.'.join(map(str, fault['loc'])) or 'not a profile'}: {fault['msg']}") from None
         if not _sound(profile.geometry):
             raise ProfileError("geometry: no board has these measures")
+        if version == 1:  # corners that no fit had moved were a person's
+            return replace(profile, by_hand=not (profile.geometry.bend or any(profile.geometry.fold)))
         return profile
 
     @classmethod

@@ -20,13 +20,24 @@ CELLS = CROP // STRIDE
 def recoloured(rng: Generator, picture: Array) -> Array:
     mix = np.eye(3)[rng.permutation(3)] if rng.random() < 0.25 else np.eye(3)
     grey = rng.uniform(-0.25, 0.4)
-    mix = (mix * (1 - grey) + grey / 3) * np.exp(rng.normal(0, 0.06, (3, 1)))
+    mix = (mix * (1 - grey) + grey / 3) * np.exp(rng.normal(0, rng.choice([0.06, 0.06, 0.16]), (3, 1)))
     return cv2.transform(picture, mix)
 
 
 def answer(net: nn.Module, pictures: list[Array], *more: Tensor) -> Tensor:
     with torch.autocast("cpu", torch.bfloat16, enabled=BFLOAT16):
         return net(torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2), *more).float()
+
+
+def _hard_ones(rng: Generator, samples: list[Sample], count: int) -> list[Sample]:
+    """Each is the harder of two, by its last loss: most pictures have little left to teach."""
+    pairs = rng.integers(len(samples), size=(count, 2))
+    return [max((samples[n] for n in pair), key=lambda sample: sample.get("loss", np.inf)) for pair in pairs]
+
+
+def _note(samples: list[Sample], losses: Tensor) -> None:
+    for sample, loss in zip(samples, losses.tolist(), strict=True):
+        sample["loss"] = (sample.get("loss", loss) + loss) / 2
 
 
 def _crops(rng: Generator, sample: Sample) -> list[tuple[Array, Array, Array]]:
@@ -59,7 +70,8 @@ def _heat(marks: Array, hands: Array) -> Array:
 
 
 def boards(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
-    crops = [crop for n in rng.integers(len(samples), size=8) for crop in _crops(rng, samples[n])]
+    chosen = _hard_ones(rng, samples, 8)
+    crops = [crop for sample in chosen for crop in _crops(rng, sample)]
     maps = answer(net, [crop[0] for crop in crops])
     heat = torch.from_numpy(np.stack([_heat(marks, hands) for _, hands, marks in crops]))
     wrong = (
@@ -67,7 +79,8 @@ def boards(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
         - torch.special.entr(heat)
         - torch.special.entr(1 - heat)
     )
-    weighted = wrong.mean(dim=(0, 2, 3)) * torch.tensor([100, 100, 60, 30, 30, 3])
+    _note(chosen, wrong[:, Map.CHECKER].reshape(len(chosen), -1).mean(dim=1))
+    weighted = wrong.mean(dim=(0, 2, 3)) * torch.tensor([200, 100, 60, 30, 30, 4])
     losses = dict(zip(("checker", "die", "cube", "tip", "base", "cover"), weighted, strict=True))
 
     marks = np.vstack([np.column_stack([crop[2], np.full(len(crop[2]), n)]) for n, crop in enumerate(crops)])
@@ -110,7 +123,7 @@ def dice(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
     }
 
 
-def rooms(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
+def outlines(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
     pictures, surfaces = [], []
     for n in rng.integers(len(samples), size=8):
         turns, step = int(rng.integers(4)), int(rng.choice([-1, 1]))
@@ -120,4 +133,4 @@ def rooms(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
     return {"surface": surprise(answer(net, pictures)[:, 0], torch.from_numpy(np.stack(surfaces)))}
 
 
-LESSONS = {"boards": boards, "dice": dice, "rooms": rooms}
+LESSONS = {"boards": boards, "dice": dice, "outlines": outlines}

@@ -16,7 +16,7 @@ from companion.sim.draw.board import Board
 from companion.sim.draw.canvas import Array, View, fill
 from companion.sim.draw.dice import Die
 from companion.sim.draw.exposure import photograph
-from companion.sim.draw.hands import HIGH, draw_cup, draw_hand
+from companion.sim.draw.hands import HIGH, draw_cup, draw_hand, draw_head
 from companion.vision.nets import (
     CLOSE_UP,
     CLOSE_UP_EDGES,
@@ -29,7 +29,7 @@ from companion.vision.nets import (
     maps_of,
 )
 from companion.vision.peaks import peaks
-from training.stage import Stage, draw_loose, loose_dice, random_eye
+from training.stage import Stage, draw_loose, loose_dice, random_board, random_eye
 
 Sample = dict[str, Any]
 BOARD_SIZE = (480, 416)
@@ -77,12 +77,12 @@ def _scatter(rng: Generator, stage: Stage, count: int) -> None:
 
 def boards(rng: Generator) -> Iterator[Sample]:
     """The board squared up from corners that are a little off, or now and then dice with no board."""
-    board = Board(rng)
+    board = random_board(rng)
     size = board.measures
     for _ in range(2):
         stage = Stage.random(rng, board)
         _scatter(rng, stage, 3)
-        view = View.looking(random_eye(rng, stage.middle), stage.middle, 1000, 0, BOARD_SIZE)
+        view = View.looking(random_eye(rng, stage.middle, 42, 1.15), stage.middle, 1000, 0, BOARD_SIZE)
         stretch = PITCH * np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.045, 2))
         target = (size.corners - stage.middle)[:, :2] * stretch + np.array(BOARD_SIZE) / 2
         target += rng.normal(0, PITCH * rng.choice([0.05, 0.15, 0.5]), (4, 2))
@@ -92,9 +92,11 @@ def boards(rng: Generator) -> Iterator[Sample]:
         if rng.random() < 0.08:
             draw_cup(canvas, rng, stage.spot(rng, "valid"))
         for _ in range(rng.choice([0, 1, 2], p=[0.7, 0.22, 0.08])):
-            draw_hand(
-                canvas, rng, rng.random(2) * (size.width, size.depth), rng.choice([-1.57, 1.57]) + rng.normal(0, 0.5)
-            )
+            tips, heading = rng.random(2) * (size.width, size.depth), rng.choice([-1.57, 1.57]) + rng.normal(0, 0.5)
+            draw_hand(canvas, rng, tips, heading, rng.uniform(0.9, 1.6))
+        if rng.random() < 0.08:
+            side = rng.choice([-1, 1])
+            draw_head(canvas, rng, stage.middle[:2] + rng.uniform((-5, 2), (5, 6)) * side, -1.57 * side)
         if rng.random() < 0.12:  # the edge of the photo
             canvas.picture[:, : int(target[:, 0].min() + rng.uniform(-30, 4))] = 0
             canvas.picture[: max(int(target[:, 1].min() + rng.uniform(-20, 4)), 0)] = 0
@@ -140,7 +142,7 @@ def _close_up(rng: Generator, picture: Array, die: Die | None, slant: float) -> 
 
 def dice(rng: Generator) -> Iterator[Sample]:
     """Close-ups of a die, a cube, or something that is neither."""
-    board = Board(rng)
+    board = random_board(rng)
     yield from decoys(rng, board)
     for _ in range(4):
         stage = Stage.random(rng, board)
@@ -213,9 +215,9 @@ def _trinket(rng: Generator) -> Sample:
     return _close_up(rng, picture, None, UNKNOWN_SLANT if rng.random() < 0.6 else rng.uniform(0, 0.6))
 
 
-def rooms(rng: Generator) -> Iterator[Sample]:
+def outlines(rng: Generator) -> Iterator[Sample]:
     """A board anywhere in a small picture, with its surface as the label."""
-    board = Board(rng)
+    board = random_board(rng)
     for _ in range(2):
         stage = Stage.random(rng, board)
         eye, width = random_eye(rng, stage.middle, 50), rng.uniform(95, 250)
@@ -237,7 +239,7 @@ def rooms(rng: Generator) -> Iterator[Sample]:
 
 
 def main() -> None:
-    kinds = {"boards": (boards, 100), "dice": (dice, 50), "rooms": (rooms, 200)}
+    kinds = {"boards": (boards, 100), "dice": (dice, 50), "outlines": (outlines, 200)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=kinds)
     parser.add_argument("folder", type=Path)

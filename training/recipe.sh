@@ -11,6 +11,6 @@ train() {  # net, shards of pictures, steps
     cp "$folder/$1.onnx" companion/vision/weights/
 }
 
-train rooms 14 3000
+train outlines 14 3000
 train boards 65 34500
 train dice 74 22500  # last, as it learns from the board net's mistakes

@@ -1,6 +1,6 @@
 """Random things on a random board, for the training pictures."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -8,12 +8,13 @@ from numpy.random import Generator
 
 from companion.sighting import Layout, Lie
 from companion.sim.draw import materials as m
-from companion.sim.draw.board import Board
+from companion.sim.draw.board import Board, Measures
 from companion.sim.draw.canvas import Array, Canvas, Lamp, View
-from companion.sim.draw.checkers import CheckerSet, Manner, borne_off, lay_out
+from companion.sim.draw.checkers import Checker, CheckerSet, Manner, borne_off, lay_out
 from companion.sim.draw.dice import Die, DieLook, draw_die
 from companion.sim.draw.exposure import add_glare
 from companion.sim.draw.resting import Terrain, turned
+from training.photos import textures
 
 
 def random_layout(rng: Generator) -> Layout:
@@ -28,6 +29,37 @@ def random_layout(rng: Generator) -> Layout:
             places[free.pop()], left = sign * count, left - count
     dark, light = rng.choice([0, 0, 0, 0, 1, 1, 2, 3], 2)
     return Layout(tuple(places), (int(dark), int(light)))
+
+
+def random_board(rng: Generator) -> Board:
+    measures = Measures.random(rng)
+    if rng.random() < 0.4:
+        measures = replace(measures, wall=rng.uniform(0.6, 1.05))
+    if rng.random() < 0.05:
+        measures = replace(measures, bar=0, margin=0)
+    board = Board(rng, measures=measures)
+    if rng.random() < 0.65:
+        board.dress(rng, textures())
+    return board
+
+
+def _jostled(rng: Generator, checkers: list[Checker], size: Measures, radius: float) -> list[Checker]:
+    """As hurried players leave them: off their columns, and now and then one astray between the rows."""
+    spread, moved = rng.uniform(0.04, 0.16), []
+    stacked = {round(c.x * 2) for c in checkers if c.z > 0}
+    for c in checkers:
+        x = c.x + rng.normal(0, spread)
+        free = (
+            c.z == 0
+            and round(c.x * 2) not in stacked
+            and size.ground(x + np.array([-radius, radius]), np.full(2, c.y)).max() == 0
+        )
+        free = free and all(np.hypot(x - o.x, c.y - o.y) > 1.7 * radius for o in moved)
+        moved.append(replace(c, x=x) if free else c)
+    x, y = rng.choice([3, size.width - 3]) + rng.uniform(-2.4, 2.4), rng.normal(size.depth / 2, 0.6)
+    if rng.random() < 0.3 and all(np.hypot(x - c.x, y - c.y) > 2 * radius for c in moved):
+        moved.append(Checker(x, y, 0, rng.random() < 0.5, "point", 0))
+    return moved
 
 
 def random_eye(rng: Generator, middle: Array, most: float = 42, rarity: float = 1.5) -> Array:
@@ -48,8 +80,10 @@ class Stage:
     @classmethod
     def random(cls, rng: Generator, board: Board) -> "Stage":
         lamp, layout, size = Lamp.random(rng), random_layout(rng), board.measures
-        pieces = CheckerSet(rng, board, lamp)
+        pieces = CheckerSet(rng, board, lamp, textures=textures() if rng.random() < 0.7 else None)
         checkers = lay_out(layout, size, pieces, Manner.random(rng), int(rng.integers(1 << 30)))
+        if rng.random() < 0.5:
+            checkers = _jostled(rng, checkers, size, pieces.radius)
         if rng.random() < 0.5:
             checkers += borne_off(layout, size, pieces, int(rng.choice([-1, 1])))
         return cls(board, lamp, Terrain(size, pieces, checkers))

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from training.lessons import BFLOAT16, LESSONS
 from training.models import build
@@ -57,6 +58,7 @@ def main() -> None:
         [p for p in net.parameters() if all(p is not q for q in inner)], weight_decay=0, fused=True
     )
     totals = Counter[str]()
+    average = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(0.96), use_buffers=True)  # steadier than any step
     for step in range(1, args.steps + 1):
         rate = args.rate * min(step / 60, 1, (1 - step / args.steps) / 0.7 + 0.01)
         adam.param_groups[0]["lr"] = rate / 3
@@ -66,11 +68,13 @@ def main() -> None:
         nn.utils.clip_grad_norm_(net.parameters(), 5)
         adam.step()
         muon.step(rate)
+        if step % 5 == 0:
+            average.update_parameters(net)
         totals.update({name: loss.item() / 500 for name, loss in losses.items()})
         if step % 500 == 0 or step == args.steps:
             print(step, f"{time.process_time():.0f} s", *(f"{k} {v:.3f}" for k, v in totals.items()), flush=True)
             totals.clear()
-            export(net, args.kind, args.out)
+            export(average.module, args.kind, args.out)
 
 
 if __name__ == "__main__":

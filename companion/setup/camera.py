@@ -9,8 +9,8 @@ from companion.errors import BadInput
 from companion.record.seating import HOMES, Seating
 from companion.rules import START
 from companion.sighting import Sighting
+from companion.vision.base_watcher import BaseWatcher
 from companion.vision.counting import best_layout
-from companion.vision.lookout import Lookout
 from companion.vision.nets import Array
 from companion.vision.overlay import draw_fit, draw_reading
 from companion.vision.watcher import Watcher
@@ -31,7 +31,7 @@ class Calibration:
 class Guide:
     """Only finding the board must succeed. What else is missed gets learnt during play."""
 
-    def __init__(self, camera: Camera, watcher: Lookout, say: Callable[[str], None]) -> None:
+    def __init__(self, camera: Camera, watcher: BaseWatcher, say: Callable[[str], None]) -> None:
         self._camera, self._watcher, self._say = camera, watcher, say
         self._frame: Array | None = None
 
@@ -40,7 +40,7 @@ class Guide:
         self._say("Looking at the dice tray." if watcher.tray else "Looking for the board.")
         if not any(watcher.geometry for _ in self._looks(FIND_WITHIN)):
             raise BadInput(next(iter(watcher.problems()), self._camera.problem or "the camera gave no picture"))
-        if isinstance(watcher, Watcher) and not self._learn_checkers(watcher):
+        if isinstance(watcher, Watcher) and not self._learn_checkers():
             missed.append("The starting position was not seen, so the checkers' colours will be learnt in play.")
         if not self._learn_dice():
             missed.append("No throw was seen, so the dice will be learnt in play.")
@@ -58,13 +58,9 @@ class Guide:
                 self._frame = frame.picture
                 yield self._watcher.see(frame.picture, frame.t)
 
-    def _learn_checkers(self, watcher: Watcher) -> bool:
+    def _learn_checkers(self) -> bool:
         self._say("Set up the starting position, and take your hands away.")
-        for look in self._looks(SET_UP_WITHIN):
-            if look.clear and look.likeliest() in STARTS:
-                watcher.confirm(look.likeliest())
-                return True
-        return False
+        return any(look.clear and look.likeliest() in STARTS for look in self._looks(SET_UP_WITHIN))
 
     def _learn_dice(self) -> bool:
         self._say("Throw both dice.")

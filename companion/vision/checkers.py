@@ -1,5 +1,6 @@
 """From the net's maps to checkers: where each lies, and whose it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -8,13 +9,17 @@ import numpy as np
 from calibration.colours import Palette, lab
 from calibration.geometry import Geometry
 from calibration.sides import part
-from companion.sighting import PLACES
+from companion.sighting import CHECKERS, PLACES
 from companion.vision.nets import Array, Map, brightest, chance
+from companion.vision.patterns import pattern_match
 from companion.vision.peaks import peaks
 from companion.vision.squared import Squaring
+from companion.vision.tuning import SAME_PATTERN
 
-BAR = PLACES  # as a checker's place
+BAR, NO_PLACE = PLACES, PLACES + 1  # as a checker's place
 THICKNESS, WALL = 0.24, 0.5  # usual heights, in pitches
+SURE = 5.0  # log odds
+LOOSE = 1.7  # pitches from the last checker of a row, within which one beyond the tip still belongs to it
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Checkers:
     presence: Array
     higher: Array  # the chances that it is at least two high, and three
     places: Array
+    aside: Array  # how far to the right of its column it lies
     light: Array  # log odds that it is the lighter colour: the same for all on one point
     colours: Array  # as in a Palette
 
@@ -34,9 +40,39 @@ class Checkers:
     def obstacles(self) -> Array:
         return np.asarray(np.column_stack([self.feet, self.widths / 2, self.presence])[self.presence > 0.1])
 
+    @property
+    def all_there(self) -> bool:
+        """Whether fifteen of each colour are surely seen, so that anything else must be something else."""
+        piles = (self.presence > 0.9) * (1 + (self.higher > 0.9).sum(axis=1))
+        return bool(piles[self.light > 2].sum() == piles[self.light < -2].sum() == CHECKERS)
 
-def find_checkers(squaring: Squaring, picture: Array, maps: Array, palette: Palette | None) -> Checkers:
-    geometry, found = squaring.geometry, peaks(maps, [Map.CHECKER], 0.08, 2.2)
+    @property
+    def in_columns(self) -> bool:
+        """Whether they lie as they would on the points of a board that is rightly fitted."""
+        sure = (self.presence > 0.5) & (self.places != BAR)
+        tidy = (np.abs(self.aside[sure]) < 0.3) & (self.places[sure] != NO_PLACE)
+        return bool(sure.sum() >= 4 and tidy.mean() >= 0.85)
+
+    def not_among(self, earlier: "Checkers") -> Array:
+        """The tops of those that were not there before."""
+        tops, before = self.tops[self.presence > 0.5], earlier.tops[earlier.presence > 0.1]
+        return np.asarray(tops[np.linalg.norm(tops[:, None] - before, axis=2).min(axis=1, initial=9) > 0.25])
+
+    def palette(self) -> Palette | None:
+        """The two colours, if plenty of each are surely seen."""
+        sides = [self.colours[(self.presence > 0.9) & (sign * self.light > 4)] for sign in (-1, 1)]
+        return Palette.of(*(side.mean(axis=0) for side in sides)) if min(map(len, sides)) >= 8 else None
+
+
+def find_checkers(
+    squaring: Squaring,
+    picture: Array,
+    maps: Array,
+    palette: Palette | None = None,
+    more_odds: Callable[[Array], Array] | None = None,
+) -> Checkers:
+    """`more_odds` gives what else is known for or against a checker at some spots, as log odds."""
+    geometry, found = squaring.geometry, peaks(maps, [Map.CHECKER], 0.04, 2.2)
     tops = squaring.cell_spots(found.cells)
     raised = chance(found.facts[:, Map.ON_BAR]) * WALL + chance(found.facts[:, Map.TWO_HIGH]) * THICKNESS
     feet = geometry.beneath(tops, THICKNESS + raised)
@@ -48,17 +84,22 @@ def find_checkers(squaring: Squaring, picture: Array, maps: Array, palette: Pale
     )
     colours = _colours(picture, squaring.pixels(tops), widths * squaring.pitch)
     features = np.column_stack([facts[:, Map.SHADE :], lab(colours) / 25])
-    places, odds = _in_rows(geometry, feet, barred, features, _odds(heights, widths))
+    odds = _odds(heights, widths)
+    pixels, doubtful = squaring.pixels(tops), odds < SURE
+    odds[doubtful] += np.interp(pattern_match(picture, pixels[~doubtful], pixels[doubtful]), *SAME_PATTERN)
+    odds += more_odds(tops) if more_odds else 0
+    places, odds = _in_rows(geometry, feet, barred, features, odds)
+    aside = feet[:, 0] - geometry.columns[places % 12]
     light = _lightness(features, colours, feet, chance(odds), places, palette)
     higher = chance(facts[:, Map.TWO_HIGH : Map.THREE_HIGH + 1])
-    return Checkers(tops, feet, widths, chance(odds), higher, places, light, colours)
+    return Checkers(tops, feet, widths, chance(odds), higher, places, aside, light, colours)
 
 
 def _odds(heights: Array, widths: Array) -> Array:
     """Log odds of a checker. Doubt about its exact spot also lowers a peak, so the height understates them."""
     odds = np.interp(heights, [0.05, 0.15, 0.4, 0.65, 0.9], [-7, -4, 0, 4.5, 9])
     if (odds > 0).any():  # a set's checkers are all of one size
-        odds -= (np.abs(np.log(widths / np.median(widths[odds > 0]))) / 0.1 - 1.5).clip(0, 3) * 2
+        odds -= (np.abs(np.log(widths / np.median(widths[odds > 0]))) / 0.1 - 2).clip(0, 3) * 1.5
     return np.asarray(odds)
 
 
@@ -76,7 +117,7 @@ def _colours(picture: Array, centres: Array, widths: Array) -> Array:
 def _in_rows(geometry: Geometry, feet: Array, barred: Array, features: Array, odds: Array) -> tuple[Array, Array]:
     """Each checker's place, and its odds once its row is taken into account."""
     columns, along = np.abs(feet[:, :1] - geometry.columns).argmin(axis=1), feet[:, 1]
-    places, odds = np.full(len(feet), BAR), odds.copy()
+    places, gaps = np.full(len(feet), BAR), np.zeros(len(feet))
     for column in set(columns[~barred].tolist()):
         members = np.flatnonzero((columns == column) & ~barred)
         members = members[along[members].argsort()]
@@ -85,8 +126,11 @@ def _in_rows(geometry: Geometry, feet: Array, barred: Array, features: Array, od
         places[members] = column + 12 * lower
         for row, distances in ((members[~lower], along), (members[lower][::-1], geometry.depth - along)):
             behind = np.maximum.accumulate(np.append(-0.5, np.where(odds[row] > -1, distances[row], -0.5)))[:-1]
-            # Far out from the rest of its row, an ornament is likelier than a checker.
-            odds[row] = np.minimum(odds[row], np.interp(distances[row] - behind, [2.2, 3.8, 5], [9, 0, -3]))
+            gaps[row] = distances[row] - behind
+            astray = (gaps[row] > LOOSE) & (distances[row] > geometry.length * geometry.depth)
+            places[row[np.logical_or.accumulate(astray)]] = NO_PLACE
+    # Far out from the rest of its row, it may be an ornament, or not meant for this point.
+    odds = np.minimum(odds, np.interp(gaps * (places != NO_PLACE), [2.2, 3.8, 5], [9, 1, -1]))
     return places, odds
 
 
@@ -101,10 +145,10 @@ def _divide(depth: float, along: Array, features: Array) -> float:
 def _lightness(
     features: Array, colours: Array, feet: Array, presence: Array, places: Array, palette: Palette | None
 ) -> Array:
-    """The checkers of a point are judged together, and those on the bar singly."""
+    """The checkers of a point are judged together, and the others singly."""
     if not len(places):
         return np.empty(0)
-    groups = np.unique(np.where(places == BAR, BAR + np.arange(len(places)), places), return_inverse=True)[1]
+    groups = np.unique(np.where(places >= BAR, BAR + np.arange(len(places)), places), return_inverse=True)[1]
     members = (groups == np.arange(groups.max() + 1)[:, None]) * presence
     counts = members.sum(axis=1)
     features, colours, spots = (members @ each / counts[:, None] for each in (features, colours, feet))

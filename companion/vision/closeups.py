@@ -37,6 +37,10 @@ class CloseUp:
         kinds[6:NO_DIE] = np.array(closer.faces(cube=True)) * self.cube
         return replace(self, kinds=kinds)
 
+    def averaged_with(self, other: "CloseUp") -> "CloseUp":
+        """Two looks at one die are not independent evidence, so they are averaged and never multiplied."""
+        return CloseUp((self.kinds + other.kinds) / 2, (self.lies + other.lies) / 2, (self.tilt + other.tilt) / 2)
+
     def faces(self, cube: bool = False) -> tuple[float, ...]:
         """A die that is hard to make out may show any face, and not only the net's second choice."""
         faces = self.kinds[6 * cube : 6 * cube + 6]

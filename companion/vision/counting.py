@@ -1,5 +1,7 @@
 """From checkers, each more or less sure, to how likely each count is."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from companion.sighting import CHECKERS, COUNTS, PLACES, Layout
@@ -9,6 +11,7 @@ from companion.vision.nets import Array, chance
 OVERLOOKED = 3e-4  # the likelihood of one checker more or fewer than the net had any thought of
 UNDERNEATH = 0.02  # and of one more under a full row: from overhead, one set squarely on another hardly shows
 NEVER = 1e-9
+ASTRIDE = 0.03  # pitches: the error in a checker's spot
 ALL_THERE = 30  # fifteen in play is this much commoner than fourteen, which raises a doubt and no count
 DOUBT = 0.12  # a second count with this likelihood makes a place unsure
 _STEPS = np.abs(np.subtract.outer(COUNTS, COUNTS))
@@ -25,24 +28,45 @@ def _count(presence: Array, higher: Array) -> Array:
     return np.asarray(chances[: CHECKERS + 1] + NEVER)
 
 
+@lru_cache(maxsize=128)
+def _row(piles: tuple[tuple[float, ...], ...]) -> Array:
+    """The same for a point, whose piles are each a presence and the chances of being two high and three."""
+    presence, higher = np.hsplit(np.reshape(piles, (-1, 3)), [1])
+    stacked = higher * min(presence.sum() / 4, 1) ** 7  # a short row is seldom stacked
+    counts = _count(presence[:, 0], stacked / (stacked + 1 - higher + NEVER))
+    for _ in range(3):
+        counts[6:] = np.maximum(counts[6:], counts[5:-1] * UNDERNEATH)
+    return counts
+
+
 def _hedged(chances: Array) -> Array:
     """Along the last axis, scaled to a best of 1, and with room for what the net may have overlooked."""
     hedged = chances @ _HEDGE[: chances.shape[-1], : chances.shape[-1]]
     return np.asarray(np.maximum(hedged / hedged.max(axis=-1, keepdims=True), NEVER))
 
 
+def _share_astride(places: Array, checkers: Checkers) -> None:
+    """A checker that lies between two points may be meant for either."""
+    elsewhere = chance((np.abs(checkers.aside) - 0.5) / ASTRIDE) * checkers.presence * (checkers.places < PLACES)
+    for n in np.flatnonzero(elsewhere > OVERLOOKED):
+        place, colour = checkers.places[n], 1 if checkers.light[n] > 0 else -1
+        other = place + (1 if checkers.aside[n] > 0 else -1)
+        if other // 6 == place // 6:
+            mine = colour * COUNTS
+            places[place] += elsewhere[n] * np.roll(places[place] * (mine > 0), -colour)
+            places[other] += elsewhere[n] * np.roll(places[other] * (mine >= 0) * (mine < CHECKERS), colour)
+
+
 def likelihoods(checkers: Checkers) -> tuple[Array, Array]:
     """`places` and `bar` as a Sighting holds them."""
     places = np.zeros((PLACES, len(COUNTS)))
+    piles = np.column_stack([checkers.presence, checkers.higher])
     for place in range(PLACES):
         here = checkers.places == place
-        presence = checkers.presence[here]
-        higher = checkers.higher[here] * min(presence.sum() / 4, 1) ** 7  # a short row is seldom stacked
-        counts = _count(presence, higher / (higher + 1 - checkers.higher[here] + NEVER))
-        for _ in range(3):
-            counts[6:] = np.maximum(counts[6:], counts[5:-1] * UNDERNEATH)
+        counts = _row(tuple(map(tuple, piles[here].tolist())))
         light = chance(checkers.light[here][:1].sum().clip(-11, 11))
         places[place] = np.concatenate([counts[:0:-1] * (1 - light), counts[:1], counts[1:] * light])
+    _share_astride(places, checkers)
     here = checkers.places == BAR
     light = chance(checkers.light[here])
     bar = [_count(checkers.presence[here] * share, checkers.higher[here] / 2) for share in (1 - light, light)]

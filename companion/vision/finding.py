@@ -1,7 +1,7 @@
 """Find the board in a picture, or make rough corners exact."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -13,37 +13,54 @@ from companion.vision.corners import checked
 from companion.vision.nets import STRIDE, Map, chance, maps_of
 from companion.vision.peaks import peaks
 from companion.vision.squared import Squaring
+from companion.vision.tuning import CLEAR_LEAD, FOUND, PLAINLY_FOUND
 
-FOUND = 0.3  # the least agreement for it to be a board
-PLAINLY_FOUND = 0.6
+MOST_LOOKS = 6
 
 
 @dataclass(frozen=True)
 class Fit:
     geometry: Geometry
-    agreement: float  # how well the points' tips and bases are seen where it puts them, 0 to 1
+    agreement: float = 0  # how well the points' tips and bases are seen where it puts them, 0 to 1
+    lead: float = 0  # by how many marks it beats the best shifted or stretched rival; negative if it is beaten
+
+    @property
+    def found(self) -> bool:
+        return self.agreement > FOUND
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the grid may be a point or more out."""
+        return not self.found or self.lead < CLEAR_LEAD
+
+    @property
+    def worth(self) -> float:
+        return self.agreement - 0.1 * self.doubtful - 0.1 * (self.lead < 0)
 
 
-def landmarks(squaring: Squaring, maps: Array) -> list[Array]:
-    """The tips and the bases that the net sees, each as rows of x, y and strength."""
-    found = (peaks(maps, [kind], 0.08, 3.5) for kind in (Map.TIP, Map.BASE))
+def marks_of(squaring: Squaring, maps: Array, kinds: tuple[Map, ...] = (Map.TIP, Map.BASE)) -> list[Array]:
+    """For each kind, what the net sees of it, as rows of x, y and strength."""
+    found = (peaks(maps, [kind], 0.08, 3.5) for kind in kinds)
     return [np.column_stack([squaring.cell_spots(marks.cells), marks.presence]) for marks in found]
 
 
 def refine(frame: Array, rough: Geometry) -> Fit:
     """Square up, fit, and look again: the straighter the picture, the better the net sees."""
-    best, geometry = Fit(rough, 0), rough
-    for attempt in range(4):
-        squaring = Squaring(geometry, margin=(2.3, 1.8))
-        marks = landmarks(squaring, maps_of("boards", squaring(frame)))
-        strengths, steps = lattice.agreement(geometry, *marks)
-        agreement = float(strengths @ np.exp(-(steps**2).sum(axis=1) / 0.3**2) / len(strengths))
-        if agreement > best.agreement - 0.02:
-            best = Fit(geometry, agreement)
-        if attempt == 3 or sum(found[:, 2].sum() for found in marks) < 4:
+    best, geometry = Fit(rough), rough
+    for look in range(MOST_LOOKS):
+        squaring = Squaring(geometry, margin=(2.6, 1.8))
+        maps = maps_of("boards", squaring(frame))
+        tips, bases, checkers = marks_of(squaring, maps, (Map.TIP, Map.BASE, Map.CHECKER))
+        if tips[:, 2].sum() + bases[:, 2].sum() < 4:
             break
-        previous, geometry = geometry, lattice.fit(geometry, *marks)
-        if attempt and np.abs(np.subtract(geometry.corners, previous.corners)).max() < 0.08 * geometry.pitch:
+        strengths, steps = lattice.agreement(geometry, tips, bases)
+        agreement = float(strengths @ np.exp(-(steps**2).sum(axis=1) / 0.3**2) / len(strengths))
+        rival, lead = lattice.best_columns(geometry, tips, bases, checkers)
+        if (fit := Fit(geometry, agreement, -lead if rival else lead)).worth > best.worth - 0.02:
+            best = fit
+        # Until the rows have been lined up by one fit, their rivals mean little.
+        previous, geometry = geometry, rival if rival and look else lattice.fit(geometry, tips, bases)
+        if look and np.abs(np.subtract(geometry.corners, previous.corners)).max() < 0.08 * geometry.pitch:
             break
         try:
             checked(geometry.corners, geometry.size)
@@ -57,7 +74,7 @@ def _outlines(frame: Array) -> Iterator[Array]:
     for longest in (320, 224, 512):
         scale = longest / max(frame.shape[:2])
         size = (max(round(frame.shape[1] * scale), 32), max(round(frame.shape[0] * scale), 32))
-        surface = chance(maps_of("rooms", cv2.resize(frame, size, interpolation=cv2.INTER_AREA))[0])
+        surface = chance(maps_of("outlines", cv2.resize(frame, size, interpolation=cv2.INTER_AREA))[0])
         rough = cv2.resize(surface, None, fx=STRIDE, fy=STRIDE) > 0.5
         mask = cv2.morphologyEx(rough.astype(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
         patches = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -77,13 +94,13 @@ def find(frame: Array) -> Fit | None:
                 fits.append(refine(frame, Geometry.through(checked(tuple(quad), size), size)))
             except BadInput:
                 continue
-            if fits[-1].agreement > PLAINLY_FOUND:
+            if fits[-1].agreement > PLAINLY_FOUND and not fits[-1].doubtful:
                 return _upright(fits[-1])
-    best = max(fits, key=lambda fit: fit.agreement, default=None)
-    return _upright(best) if best and best.agreement > FOUND else None
+    best = max(fits, key=lambda fit: fit.worth, default=None)
+    return _upright(best) if best and best.found else None
 
 
 def _upright(fit: Fit) -> Fit:
     first, second, third, fourth = np.array(fit.geometry.corners)
     across = third + fourth - first - second
-    return fit if across[np.abs(across).argmax()] > 0 else Fit(fit.geometry.turned(), fit.agreement)
+    return fit if across[np.abs(across).argmax()] > 0 else replace(fit, geometry=fit.geometry.turned())

@@ -1,95 +1,122 @@
-"""The cheap look that every frame gets: what is moving, and what has changed since it was last read."""
+"""The cheap look that every frame gets: what is moving, what has changed, and how far the camera has swayed."""
 
 import cv2
 import numpy as np
 
 from calibration.geometry import Geometry
 from companion.sighting import GRID
-from companion.vision.nets import PITCH, Array
+from companion.vision.difference import CELL, cells_with, changed, copy_cells, difference, grey, grown, relit
+from companion.vision.nets import PITCH, Array, brightest
 from companion.vision.squared import Squaring
+from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, RECHECK
 
-CELL = 16  # pixels of the squared board
 SHRINK = 4  # from the squared board to the thumbnail
-AT_REST = 0.13  # seconds: two frames at the usual rates
-PATIENCE = 0.6  # how long a part at rest waits for the rest of the board before it is read alone
-_AROUND = np.ones((3, 3), np.uint8)
-
-
-def _middle(values: Array) -> float:
-    return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
-
-
-def difference(picture: Array, earlier: Array) -> Array:
-    """For each pixel, how far it differs in its most different colour, once a change of exposure is taken out."""
-    step = len(picture) // 16 + 1
-    gain = _middle((picture[::step, ::step] + np.float32(2)) / (earlier[::step, ::step] + np.float32(2)))
-    blue, green, red = cv2.split(cv2.absdiff(picture, cv2.convertScaleAbs(earlier, alpha=min(max(gain, 0.8), 1.25))))
-    return cv2.max(cv2.max(blue, green), red)
-
-
-def grown(cells: Array, by: int = 1) -> Array:
-    return np.asarray(cv2.dilate(cells.astype(np.uint8), _AROUND, iterations=by) > 0)
-
-
-def any_in_blocks(flags: Array, side: int) -> Array:
-    rows, columns = flags.shape
-    return np.asarray(
-        cv2.resize(flags.astype(np.float32), (columns // side, rows // side), interpolation=cv2.INTER_AREA) > 0
-    )
+SIDE = CELL // SHRINK
+LEAST_SWAY = 0.04  # thumbnail pixels
+JOLTED = 0.2  # the share of cells in motion from which the camera may be what moved
+SLOW_CHANGES_EVERY = 0.3  # seconds between comparisons with the last reading while nothing moves
 
 
 class Motion:
-    """Keeps a flag for each cell of the squared board, trays and all."""
+    """Keeps flags for each cell of the squared board, trays and all."""
 
     def __init__(self, geometry: Geometry) -> None:
         self._squaring = Squaring(geometry, PITCH / SHRINK)
+        self._to_frame = geometry.stretch(geometry.extent / 2) * SHRINK / PITCH
         width, height = self._squaring.size
-        shape = (height * SHRINK // CELL, width * SHRINK // CELL)
-        self._previous: Array | None = None
-        self._as_read = np.zeros((height, width, 3), np.uint8)
-        self._moved_at, self._read_at = np.full(shape, -np.inf), -np.inf
+        shape = (height // SIDE, width // SIDE)
+        self.shift = np.zeros(2)  # of the board in the frame since it was fitted, in pixels
+        self._latest: Array | None = None
+        self._uncovered, self._as_read = np.zeros((2, height, width, 3), np.uint8)
+        self._least = 0.0
+        self._read_at = self._compared_at = -np.inf
+        self.moved_at = np.zeros(shape)
+        self.known = np.zeros(shape, bool)  # read at some time with nothing over it
         self.moving = np.zeros(shape, bool)
-        self.stale = np.ones(shape, bool)  # not as it was last read
-        self._unread = np.ones(shape, bool)
-        self.touched = np.zeros(shape, bool)  # moved over since: a die turned in place looks much the same
-        centres = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * CELL / SHRINK - 0.5
+        self.covered = np.zeros(shape, bool)  # by a hand that has not moved since it was read
+        self.stale = np.ones(shape, bool)  # neither as it last lay uncovered, nor covered
+        self._touched = np.zeros(shape, bool)  # moved over since: too small a change may have been missed
+        centres = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * SIDE - 0.5
         self._shares = self._squaring.spots(centres) / geometry.extent
         self.surface: Array = np.asarray(((self._shares > 0) & (self._shares < 1)).all(axis=2))
 
+    @property
+    def unseen(self) -> Array:
+        return np.asarray(self.moving | self.stale | self.covered)
+
     def see(self, frame: Array, t: float) -> None:
-        small = cv2.GaussianBlur(self._squaring(frame, quickly=True), (3, 3), 0.6)
-        if self._previous is None:
-            self._moved_at[:] = t
-            self._previous = small
-        step = difference(small, self._previous)
-        # Dim pictures change by less, and noisy ones by more.
-        least = max(6 + 0.06 * max(cv2.mean(small)), 4 * _middle(step[::5, ::5]))
-        moved = any_in_blocks(step > least, CELL // SHRINK)
-        self._moved_at[grown(moved)] = t
-        self.touched |= moved
-        self.moving = t - self._moved_at < AT_REST
-        self.stale = self._unread | any_in_blocks(difference(small, self._as_read) > least, CELL // SHRINK)
-        self._previous = small
+        small = self._thumbnail(frame, self.shift)
+        if self._latest is None:
+            self._latest, self._least, self.moved_at[:] = small, COARSE_CHANGE * brightest(small), t
+        stirred = difference(small, self._latest).max() > self._least
+        overdue = t - self._compared_at > SLOW_CHANGES_EVERY
+        moved = self._changed(small, relit(self._latest, small, SIDE)) if stirred else np.zeros_like(self.moving)
+        if overdue or moved.mean() > JOLTED:
+            shift, small = self.shift, self._steadied(frame, small)
+            self._compared_at = t
+            if shift is not self.shift:
+                moved = self._changed(small, relit(self._latest, small, SIDE))
+        self.moved_at[grown(moved)] = t
+        self._touched |= moved
+        was_moving, self.moving, self._latest = self.moving, t - self.moved_at < AT_REST, small
+        if overdue or (was_moving & ~self.moving).any():
+            self._compare(small)
 
-    def due(self, t: float) -> Array | None:
-        """The cells to read now, if it is time. Readings are costly, so a busy board is given a moment to settle."""
-        ready = self.stale & ~self.moving
-        if not (self.moving & self.surface).any():
-            suspect = ready | (self.touched & self.surface)
-            if (suspect & (self.surface | ~self.moving.any())).any():
-                return np.asarray(suspect)
-        waited = ready & (t - self._moved_at > PATIENCE)
-        return ready if waited.any() and t - self._read_at > PATIENCE else None
+    def steady(self, frame: Array, t: float) -> None:
+        """Before a reading: its finer comparison shows a sway too slight to stir the thumbnail."""
+        if self._latest is not None and self._compared_at < t:
+            self._latest, self._compared_at = self._steadied(frame, self._latest), t
+            self._compare(self._latest)
 
-    def mark_read(self, rows: slice, columns: slice, t: float) -> None:
-        """These cells were read from the latest frame. Those that were moving must be read again."""
-        assert self._previous is not None
-        step = CELL // SHRINK
-        window = (slice(rows.start * step, rows.stop * step), slice(columns.start * step, columns.stop * step))
-        self._as_read[window] = self._previous[window]
-        self._unread[rows, columns] = self.stale[rows, columns] = self.moving[rows, columns]
-        self.touched[rows, columns] &= self.moving[rows, columns]
-        self._read_at = t
+    def _thumbnail(self, frame: Array, shift: Array) -> Array:
+        return cv2.GaussianBlur(self._squaring.shifted(shift)(frame, quickly=True), (3, 3), 0.7)
+
+    def _changed(self, small: Array, other: Array) -> Array:
+        return cells_with(changed(small, other, self._least), SIDE)
+
+    def _steadied(self, frame: Array, small: Array) -> Array:
+        """The thumbnail with any sway taken out."""
+        expected = relit(self._uncovered, small, SIDE)
+        for _ in range(3 if self.known.any() else 0):
+            step = _sway(small, expected, self._least)
+            if np.abs(step).max() < LEAST_SWAY:
+                break
+            shift = self.shift + self._to_frame @ step
+            steadied = self._thumbnail(frame, shift)
+            if cv2.norm(steadied, expected, cv2.NORM_L1) >= cv2.norm(small, expected, cv2.NORM_L1):
+                break
+            small, self.shift = steadied, shift
+        return small
+
+    def _compare(self, small: Array) -> None:
+        differs = ~self.known | self._changed(small, relit(self._uncovered, small, SIDE))
+        if self.covered.any():
+            self.covered &= grown(differs) & ~self._changed(small, relit(self._as_read, small, SIDE))
+        self.stale = differs & ~self.covered
+
+    def due(self, t: float) -> bool:
+        """Whether to read now. A change that stands alone, such as a die, is read as soon as it is still."""
+        waited, ready = t - self._read_at, self.stale & ~self.moving
+        if ready.any():
+            patches = cv2.connectedComponents((self.stale | self.moving).view(np.uint8), connectivity=4)[1]
+            alone = ready & ~np.isin(patches, patches[self.moving])
+            if (alone & (self.surface | (waited > PATIENCE))).any():
+                return True
+            if waited > PATIENCE and (ready & (t - self.moved_at > PATIENCE)).any():
+                return True
+        passed = self._touched & self.surface & ~self.moving
+        return bool(passed.any() and (waited > RECHECK or not self.moving.any()))
+
+    def mark_read(self, covered: Array, t: float) -> None:
+        """All that is still was read from the latest frame, and these cells were found to be under something."""
+        assert self._latest is not None
+        self.covered = covered & ~self.moving
+        clear = ~self.moving & ~covered
+        copy_cells(self._latest, self._uncovered, clear | ~self.known)
+        self._as_read, self._read_at, self._least = self._latest, t, COARSE_CHANGE * brightest(self._latest)
+        self.known |= clear
+        self.stale &= self.moving
+        self._touched &= self.moving
 
     def obscured(self, cells: Array) -> Array:
         """Cells as a Sighting's coarser grid."""
@@ -99,5 +126,14 @@ class Motion:
         return grid
 
     def cell(self, spot: Array) -> tuple[int, int]:
-        x, y = ((self._squaring.pixels(spot) + 0.5) * SHRINK / CELL).astype(int).tolist()
+        x, y = ((self._squaring.pixels(spot) + 0.5) / SIDE).astype(int).tolist()
         return min(max(y, 0), self.stale.shape[0] - 1), min(max(x, 0), self.stale.shape[1] - 1)
+
+
+def _sway(picture: Array, expected: Array, least: float) -> Array:
+    """How many pixels the picture lies from where it is expected: a Lucas-Kanade step that gives up on outliers."""
+    then = grey(expected)
+    slopes = np.stack(cv2.spatialGradient(then)).reshape(2, -1).astype(np.float32) / 8
+    miss = cv2.subtract(then, grey(picture), dtype=cv2.CV_32F).ravel()
+    weighted = slopes / (1 + np.square(miss / np.float32(least)))
+    return np.asarray(np.linalg.solve(weighted @ slopes.T + 1e3 * np.eye(2), weighted @ miss))

@@ -73,11 +73,11 @@ def run(name: str, pictures: list[Array], **more: Array) -> Array:
 def maps_of(name: str, picture: Array, white: float | None = None) -> Array:
     """The maps of a picture of any size."""
     height, width = picture.shape[:2]
-    step = 32 if name == "rooms" else 16  # the net's coarsest cell
+    step = 32 if name == "outlines" else 16  # the net's coarsest cell
     padded = cv2.copyMakeBorder(picture, 0, -height % step, 0, -width % step, cv2.BORDER_CONSTANT)
     maps = run(name, [prepared(padded, white or brightest(picture))])[0]
     return np.asarray(maps[:, : height // STRIDE, : width // STRIDE])
 
 
 def chance(logits: Array | float) -> Array:
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+    return np.asarray(1 / (1 + np.exp(-np.maximum(logits, -30))))

@@ -5,9 +5,9 @@ import numpy as np
 
 from calibration.geometry import Geometry
 from companion.sighting import CUBE_FACES, Layout
-from companion.vision.blocks import Block
+from companion.vision.candidates import Candidate
 from companion.vision.nets import Array
-from companion.vision.reading import Reading
+from companion.vision.reading import BoardReading
 
 GOOD, DOUBTFUL, BAD, LIGHT, DARK = (80, 230, 80), (0, 200, 255), (60, 60, 255), (255, 220, 60), (255, 80, 220)
 Ink = tuple[int, int, int]
@@ -42,9 +42,9 @@ def _ring(picture: Array, centre: Array, radius: float, ink: Ink) -> None:
     )
 
 
-def draw_block(picture: Array, block: Block, edge: float, text: str, ink: Ink = GOOD) -> None:
-    _ring(picture, block.pixel, edge * 0.9, ink)
-    _label(picture, text, block.pixel - (0, edge * 1.4), edge * 0.6, ink)
+def draw_candidate(picture: Array, candidate: Candidate, edge: float, text: str, ink: Ink = GOOD) -> None:
+    _ring(picture, candidate.pixel, edge * 0.9, ink)
+    _label(picture, text, candidate.pixel - (0, edge * 1.4), edge * 0.6, ink)
 
 
 def draw_fit(frame: Array, geometry: Geometry, tray: bool = False) -> Array:
@@ -54,7 +54,7 @@ def draw_fit(frame: Array, geometry: Geometry, tray: bool = False) -> Array:
     return picture
 
 
-def draw_reading(frame: Array, reading: Reading, layout: Layout, unsure: list[int]) -> Array:
+def draw_reading(frame: Array, reading: BoardReading, layout: Layout, unsure: list[int]) -> Array:
     geometry, checkers = reading.geometry, reading.checkers
     picture, pitch = draw_fit(frame, geometry), geometry.pitch
     for top, presence, light in zip(geometry.pixels(checkers.tops), checkers.presence, checkers.light, strict=True):
@@ -65,16 +65,21 @@ def draw_reading(frame: Array, reading: Reading, layout: Layout, unsure: list[in
             spot = (geometry.columns[place % 12], -0.4 if place < 12 else geometry.depth + 0.4)
             text = f"{abs(count)}{'L' * (count > 0)}{'D' * (count < 0)}{'?' * (place in unsure)}"
             _label(picture, text, geometry.pixels(spot), pitch * 0.3, DOUBTFUL if place in unsure else GOOD)
-    for block, die in reading.dice:
+    for candidate, die in reading.dice:
         text = str(die.value) if die.lie == "valid" else f"{die.value} {die.lie.replace('_', ' ')}"
-        draw_block(
+        draw_candidate(
             picture,
-            block,
-            block.edge * pitch,
+            candidate,
+            candidate.edge * pitch,
             text,
             DOUBTFUL if die.presence < 0.5 else GOOD if die.lie == "valid" else BAD,
         )
-    for block in reading.blocks:
-        if not block.is_die:
-            draw_block(picture, block, block.edge * pitch, f"cube {CUBE_FACES[int(np.argmax(block.look.faces(True)))]}")
+    for candidate in reading.candidates:
+        if not candidate.is_die:
+            draw_candidate(
+                picture,
+                candidate,
+                candidate.edge * pitch,
+                f"cube {CUBE_FACES[int(np.argmax(candidate.look.faces(True)))]}",
+            )
     return picture

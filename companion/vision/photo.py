@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.geometry import Corners
-from companion.sighting import PLACES, Layout, SeenDie
-from companion.vision import finding
+from companion.sighting import Layout, SeenDie
 from companion.vision.counting import best_layout
 from companion.vision.nets import STRIDE, Array
-from companion.vision.reading import Reading, locate, place_windows, read
+from companion.vision.places import any_within, place_windows
+from companion.vision.reading import BoardReading, covered, locate, read
 from companion.vision.squared import Squaring
 
 SURE_LIE = 0.7
@@ -29,9 +29,10 @@ def legible(faces: tuple[float, ...]) -> int | None:
 
 @dataclass(frozen=True)
 class Photo:
-    reading: Reading
+    reading: BoardReading
     layout: Layout
     unsure: list[int]  # places; 24 is the bar
+    doubtful_fit: bool
 
     @classmethod
     def of(cls, picture: Array, corners: Corners | None = None) -> "Photo":
@@ -39,10 +40,8 @@ class Photo:
         reading = read(picture, Squaring(fit.geometry))
         layout, unsure = best_layout(reading.places, reading.bar)
         windows = place_windows(reading.squaring, np.array(layout.places), 1 / STRIDE)
-        hidden = [n for n, window in enumerate(windows) if reading.covered[window].any()]
-        return cls(
-            reading, layout, sorted({*unsure, *(hidden if fit.agreement > finding.FOUND else range(PLACES + 1))})
-        )
+        hidden = np.flatnonzero(any_within(covered(reading.maps), windows) | fit.doubtful).tolist()
+        return cls(reading, layout, sorted({*unsure, *hidden}), fit.doubtful)
 
     @property
     def throw(self) -> str | None:

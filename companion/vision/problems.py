@@ -4,45 +4,100 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Geometry
+from companion.sighting import Flaw
+from companion.vision.candidates import USUAL_EDGE
 from companion.vision.nets import Array, brightest
 from companion.vision.squared import Squaring
 
-SMALLEST_DIE = 18  # pixels along an edge
 SMALL_EDGE = 0.36  # pitches: a tournament die, assumed until one has been seen
-STEEPEST = 38  # degrees
-DARK = 60
-TOO_DARK = "The picture is too dark. Uncover the camera, or light the board better."
+
+# The first of each pair is worth advice. The second is a flaw: too poor to referee by.
+SMALLEST_DIE, TOO_SMALL_TO_READ = 18, 12  # pixels along an edge
+STEEPEST, TOO_STEEP_TO_READ = 38, 48  # degrees
+DARK, TOO_DARK_TO_READ = 60, 36  # the level of white
+BLURRED, TOO_BLURRED_TO_READ = 0.0425, 0.085  # the width of an edge, in pitches
+MARGIN, CUT_OFF = 0.15, -0.6  # pitches from a corner to the edge of the picture
+
+SENTENCES: dict[Flaw, str] = {
+    "no_board": "No board can be made out. Aim the camera so that all of it is in view, or set its corners by hand.",
+    "doubtful_fit": "The grid may not lie on the points. Check it on the camera's picture, and move its corners if so.",
+    "cut_off": "Part of the board is outside the picture. Raise or turn the camera.",
+    "dark": "The picture is too dark. Uncover the camera, or light the board better.",
+    "blurred": "The picture is blurred. Focus the camera and wipe its lens.",
+    "glare": "A lamp glares off the board. Move it to one side, or soften it.",
+    "steep": "The camera looks at the board from too low. Hang it more nearly overhead.",
+    "small_dice": "The dice are too small to read. Bring the camera closer, or choose a larger picture.",
+    "unclear": "The checkers cannot be made out well. Try more even light, or checkers that stand out from the board.",
+}
+CORNERS_FIT_NOTHING = (
+    "No points or rows of checkers lie between these corners. "
+    "Put each where an outermost point meets the frame, with corners 1 and 2 at the ends of one row."
+)
+
+
+def why_unplaced(frame: Array) -> Flaw:
+    return "dark" if brightest(frame[::4, ::4]) < DARK else "no_board"
 
 
 def not_found(frame: Array, tray: bool) -> str:
-    if brightest(frame) < DARK:
-        return TOO_DARK
-    if tray:
-        return "The corners of the dice tray are not set."
-    return "No board can be made out. Aim the camera so that all of it is in view, or set its corners by hand."
+    flaw = why_unplaced(frame)
+    return "The corners of the dice tray are not set." if tray and flaw == "no_board" else SENTENCES[flaw]
+
+
+def _cut_sides(geometry: Geometry, margin: float) -> list[str]:
+    corners, slack = np.array(geometry.corners), margin * geometry.pitch
+    over = [*(corners.min(axis=0) < slack), *(corners.max(axis=0) > np.array(geometry.size) - slack)]
+    return [side for side, cut in zip(("left", "top", "right", "bottom"), over, strict=True) if cut]
+
+
+def _angle(geometry: Geometry) -> float:
+    return float(np.degrees(np.arcsin(np.hypot(*geometry.slant(geometry.extent / 2)))))
+
+
+def rig_flaws(picture: Array, squaring: Squaring, die_edge: float | None, tray: bool) -> tuple[Flaw, ...]:
+    """What makes this squared picture too poor to referee by."""
+    geometry = squaring.geometry
+    (left, top), (right, bottom) = squaring.pixels(np.array([(0, 0), geometry.extent])).astype(int)
+    surface = picture[top:bottom, left:right]
+    middles = (geometry.corners + np.roll(geometry.corners, 1, axis=0)) / 2  # of the four sides
+    dark = brightest(surface) < TOO_DARK_TO_READ
+    found: dict[Flaw, bool] = {
+        "cut_off": bool(_cut_sides(geometry, CUT_OFF)) or not ((middles > 0) & (middles < geometry.size)).all(),
+        "dark": dark,
+        "blurred": not (dark or tray) and _blur(surface) > TOO_BLURRED_TO_READ * squaring.pitch,
+        "glare": _whited_out(surface),
+        "steep": _angle(geometry) > TOO_STEEP_TO_READ,
+        "small_dice": (die_edge or USUAL_EDGE) * geometry.pitch < TOO_SMALL_TO_READ,
+    }
+    return tuple(flaw for flaw, there in found.items() if there)
 
 
 def of_rig(frame: Array, geometry: Geometry, die_edge: float | None, tray: bool = False) -> list[str]:
+    """Advice for whoever sets the camera up."""
     found, thing = [], "tray" if tray else "board"
-    corners, slack = np.array(geometry.corners), 0.15 * geometry.pitch
-    over = [*(corners.min(axis=0) < slack), *(corners.max(axis=0) > np.array(geometry.size) - slack)]
-    if sides := [side for side, cut in zip(("left", "top", "right", "bottom"), over, strict=True) if cut]:
+    if sides := _cut_sides(geometry, MARGIN):
         found.append(f"The {thing} is cut off at the {' and '.join(sides)} of the picture. Raise or turn the camera.")
     if (edge := (die_edge or SMALL_EDGE) * geometry.pitch) < SMALLEST_DIE:
         found.append(
             f"A die is only about {edge:.0f} pixels wide and needs {SMALLEST_DIE}. "
             "Bring the camera closer, or choose a larger picture."
         )
-    if (angle := np.degrees(np.arcsin(np.hypot(*geometry.slant(geometry.extent / 2))))) > STEEPEST:
+    if (angle := _angle(geometry)) > STEEPEST:
         found.append(f"The camera looks at the {thing} about {angle:.0f}° from upright. Hang it more nearly overhead.")
-    surface = Squaring(geometry, 40, (0, 0))(frame)
+    squaring = Squaring(geometry, 40, (0, 0))
+    surface = squaring(frame)
     if brightest(surface) < DARK:
-        return [*found, TOO_DARK]
-    if not tray and _blur(surface) > 1.7:
-        found.append("The picture is blurred. Focus the camera and wipe its lens.")
+        return [*found, SENTENCES["dark"]]
+    if not tray and _blur(surface) > BLURRED * squaring.pitch:
+        found.append(SENTENCES["blurred"])
     if _glare(surface):
-        found.append(f"A lamp glares off the {thing}. Move it to one side, or soften it.")
+        found.append(SENTENCES["glare"].replace("board", thing))
     return found
+
+
+def _whited_out(surface: Array) -> bool:
+    """A patch of a point's length and three points' width in which nothing shows but white."""
+    return bool(cv2.erode(surface[::4, ::4].min(axis=2), np.ones((28, 21), np.uint8), borderValue=0).max() > 245)
 
 
 def _blur(surface: Array) -> float:

@@ -1,5 +1,7 @@
 """The board as it would look from straight above, at the scale that the nets know."""
 
+from copy import copy
+
 import cv2
 import numpy as np
 
@@ -23,14 +25,26 @@ class Squaring:
         # Shrink first, by halves, or the resampling would alias.
         self._halvings = max(int(np.log2(geometry.pitch / pitch / 0.8)), 0)
         step, limit = 2**self._halvings, np.array(geometry.size)
-        low = np.clip(source.min(axis=(0, 1)) - step, 0, limit - step).astype(int)
-        reach = np.minimum(source.max(axis=(0, 1)) + 2 * step, limit) - low
-        high = low + np.maximum(reach // step, 1).astype(int) * step
-        self._window = (slice(low[1], high[1]), slice(low[0], high[0]))
-        self._x, self._y = ((source[..., axis] + (0.5 - int(low[axis]))) / step - 0.5 for axis in (0, 1))
+        self._low = np.clip(source.min(axis=(0, 1)) - step, 0, limit - step).astype(int)
+        reach = np.minimum(source.max(axis=(0, 1)) + 2 * step, limit) - self._low
+        self._reach = np.maximum(reach // step, 1).astype(int) * step
+        self._x, self._y = ((source[..., axis] + (0.5 - int(self._low[axis]))) / step - 0.5 for axis in (0, 1))
+        self._shifted: tuple[Array, Squaring] | None = None
+
+    def shifted(self, shift: Array) -> "Squaring":
+        """For frames in which the board lies this many pixels further across and down."""
+        if self._shifted is None or (shift != self._shifted[0]).any():
+            moved = copy(self)
+            moved.geometry, moved._shifted = self.geometry.moved(shift), None
+            moved._low = np.clip(self._low + np.rint(shift).astype(int), 0, self.geometry.size - self._reach)
+            across, down = ((shift + self._low - moved._low) / 2**self._halvings).tolist()
+            moved._x, moved._y = self._x + across, self._y + down
+            self._shifted = (shift, moved)
+        return self._shifted[1]
 
     def __call__(self, frame: Array, quickly: bool = False) -> Array:
-        part, halvings = frame[self._window], self._halvings
+        (left, top), (width, height), halvings = self._low, self._reach, self._halvings
+        part = frame[top : top + height, left : left + width]
         while halvings:
             leap = min(halvings, 2) if quickly else 1
             part, halvings = cv2.resize(part, None, fx=0.5**leap, fy=0.5**leap), halvings - leap

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,16 @@ def test_a_profile_of_version_1_opens_whole():
     assert profile.geometry.bar == pytest.approx(1.1) and profile.geometry.fold == (0, 0.01, 0, -0.01)
 
 
+def test_a_profile_of_version_2_opens_whole():
+    profile = Profile.load(FIRST.with_name("profile-2.json"))  # never edit this one either
+    assert profile == replace(Profile.load(FIRST), by_hand=True)
+
+
+def test_corners_that_version_1_saved_unfitted_were_placed_by_hand():
+    unfitted = FIRST.read_text().replace("-0.02", "0.0").replace("0.01", "0.0")
+    assert Profile.from_json(unfitted).by_hand and not Profile.load(FIRST).by_hand
+
+
 def test_a_saved_profile_comes_back_the_same(tmp_path):
     profile = Profile.load(FIRST)
     assert profile.corners  # fills caches, which must not be saved
@@ -23,7 +34,7 @@ def test_a_saved_profile_comes_back_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer"),
+        ('"version": 1', '"version": 3', "newer"),
         ('"version": 1,', "", "no known version"),
         ('"width": 13.1', '"width": "wide"', "geometry.width"),
         ("[1410.0, 170.0], ", "", "no board has these measures"),

@@ -9,33 +9,10 @@ from companion.sim.camera import SimCamera
 from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
 from companion.vision.tray import TrayWatcher
 from companion.vision.watcher import Watcher
+from tests.vision.film import Film
 from tests.vision.layouts import MOVED, START
 
 DICE = (DieAt(6, 0.7, 0.5, spin=10), DieAt(2, 0.85, 0.47, spin=50))
-
-
-class Film:
-    def __init__(self, camera, watcher):
-        self.camera, self.watcher, self.t = camera, watcher, 0.0
-
-    def show(self, scene, frames=5, spoil=lambda picture: picture):
-        picture = spoil(self.camera.draw(scene))
-        for _ in range(frames):
-            self.t += 0.125
-            look = self.watcher.see(picture, self.t)
-        return look
-
-
-@pytest.fixture
-def film(camera):
-    film = Film(camera, Watcher(corners=camera.corners))
-    assert film.show(Scene(START)).likeliest() == START
-    film.watcher.confirm(START)
-    return film
-
-
-def doubt(look, place):
-    return np.sort(look.places[place])[-2]
 
 
 def test_a_still_board_is_not_read_again_for_sensor_noise(film):
@@ -72,14 +49,6 @@ def test_a_cube_put_down_where_boards_have_badges_is_seen_and_stays_seen_under_a
     assert film.show(offer).cube.value == 2
     film.show(replace(offer, hands=(HandAt(0.23, 0.5, "top"),)))
     assert film.show(offer).cube.on_surface and not film.show(Scene(START)).cube.on_surface
-
-
-def test_a_place_that_looks_as_it_did_holds_what_was_confirmed_until_that_is_undone(film):
-    film.watcher.confirm(replace(START, places=(*START.places[:4], 4, *START.places[5:])))
-    look = film.show(Scene(START, DICE))
-    assert look.likeliest().places[4] == 4 and doubt(look, 4) < 1e-4
-    film.watcher.unlearn()
-    assert film.show(Scene(START, DICE)).likeliest() == START
 
 
 @pytest.mark.parametrize("knock", [(0.008, 0.004), (0.09, 0.03)])

@@ -72,8 +72,8 @@ def describe(photo: "Photo") -> dict[str, Any]:
         "bar": {"dark": layout.bar[0], "light": layout.bar[1]},
         "unsure": [place_name(place) if place < PLACES else "bar" for place in photo.unsure],
         "dice": [
-            {"value": legible(die.faces), "centre": block.pixel.round(1).tolist(), "verdict": verdict(die)}
-            for block, die in photo.reading.dice
+            {"value": legible(die.faces), "centre": candidate.pixel.round(1).tolist(), "verdict": verdict(die)}
+            for candidate, die in photo.reading.dice
             if die.presence > 0.5
         ],
         "throw": photo.throw,
@@ -125,8 +125,8 @@ def dice(
 ) -> None:
     """Read dice that lie in a tray or on a table."""
     from companion.devices.pictures import load_picture, save_picture
-    from companion.vision.blocks import USUAL_EDGE, loose_dice
-    from companion.vision.overlay import draw_block
+    from companion.vision.candidates import USUAL_EDGE, loose_dice
+    from companion.vision.overlay import draw_candidate
     from companion.vision.photo import legible
 
     if not 10 <= die_size <= 5000:
@@ -141,12 +141,15 @@ def dice(
             complain(error)
             unread = True
             continue
-        blocks = sorted(loose_dice(picture, die_size), key=lambda block: block.pixel[0])
-        found = [{"value": legible(block.look.faces()), "centre": block.pixel.round(1).tolist()} for block in blocks]
+        candidates = sorted(loose_dice(picture, die_size), key=lambda candidate: candidate.pixel[0])
+        found = [
+            {"value": legible(candidate.look.faces()), "centre": candidate.pixel.round(1).tolist()}
+            for candidate in candidates
+        ]
         values = [str(die["value"] or "?") for die in found]
         if save:
-            for block, value in zip(blocks, values, strict=True):
-                draw_block(picture, block, block.edge / USUAL_EDGE * die_size, value)
+            for candidate, value in zip(candidates, values, strict=True):
+                draw_candidate(picture, candidate, candidate.edge / USUAL_EDGE * die_size, value)
             save_picture(save / f"{image.stem}-dice.jpg", picture)
         print(
             json.dumps({"file": str(image), "dice": found}) if as_json else f"{image}: {' '.join(values) or 'no dice'}"

@@ -1,7 +1,8 @@
 """Find the dice and the doubling cube."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -30,7 +31,7 @@ Proposal = tuple[Array, float, float]  # a spot, an edge and a peak
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class Candidate:
     """A die or a doubling cube, or something like one."""
 
     pixel: Array
@@ -39,16 +40,26 @@ class Block:
     edge: float
     peak: float
     look: CloseUp
+    prior: float = 0.0  # log odds from its history
 
-    @property
+    @cached_property
     def presence(self) -> float:
         """Two nets have a say: one sees its surroundings, the other its detail."""
         close = np.clip(self.look.die + self.look.cube, 1e-3, 0.998)
-        return float(chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS)))
+        return float(chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS) + self.prior))
 
     @property
     def plain(self) -> bool:
         return self.presence > 0.97 and max(self.look.die, self.look.cube) > 0.9
+
+    @property
+    def kind(self) -> int:
+        """The likeliest of the close-up's kinds."""
+        return int(self.look.kinds.argmax())
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self.look.kinds.max() < 0.95 or (self.is_die and self.look.lies.max() < 0.9))
 
     @property
     def cube_presence(self) -> float:
@@ -68,18 +79,18 @@ class Block:
         return self.look.die > self.look.cube
 
 
-def _apart(blocks: list[Block]) -> list[Block]:
+def _apart(candidates: list[Candidate]) -> list[Candidate]:
     """The likely ones, less any second peak on the same die."""
-    kept: list[Block] = []
-    for block in sorted(blocks, key=lambda block: -block.presence * block.peak):
-        if block.presence > WORTH_TELLING and all(
-            np.hypot(*(block.seen_at - other.seen_at)) > 0.36 * (block.edge + other.edge) for other in kept
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.presence * candidate.peak):
+        if candidate.presence > WORTH_TELLING and all(
+            np.hypot(*(candidate.seen_at - other.seen_at)) > 0.36 * (candidate.edge + other.edge) for other in kept
         ):
-            kept.append(block)
+            kept.append(candidate)
     return kept
 
 
-def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: float, usual: float | None) -> Block:
+def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: float, usual: float | None) -> Candidate:
     if usual and abs(np.log(edge / usual)) < 0.25:
         edge = (edge + usual) / 2
     slant, stretch, pixel = geometry.slant(spot), geometry.stretch(spot), geometry.pixels(spot)
@@ -93,7 +104,7 @@ def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: f
         look = closer if closer.cube > look.cube else look.numbered_as(closer)
     foot = geometry.beneath(spot, edge / 2 + look.lies[1:] @ (THICKNESS / 2, THICKNESS, WALL / 2))
     stranger = usual is not None and look.die > look.cube and abs(np.log(edge / usual)) > 0.45
-    return Block(pixel, spot, foot, edge, peak / (1 + stranger), look)
+    return Candidate(pixel, spot, foot, edge, peak / (1 + stranger), look)
 
 
 def _told_apart(frame: Array, geometry: Geometry, proposed: list[Proposal]) -> list[Proposal]:
@@ -122,42 +133,45 @@ def _peaks(maps: Array) -> Peaks:
     return peaks(maps, [Map.DIE, Map.CUBE], 0.05, 1.7, touching=True)
 
 
-def find_blocks(
+def find_candidates(
     frame: Array,
     squaring: Squaring,
     maps: Array,
-    known: Sequence[Block] = (),
+    known: Sequence[Candidate] = (),
     die_edge: float | None = None,
     hints: Sequence[Proposal] = (),
-) -> list[Block]:
-    """`known` blocks have not changed since an earlier frame. `hints` are spots to examine even if no peak is there."""
-    found, blocks = _peaks(maps), list(known)
+    worth_a_look: Callable[[Proposal], bool] = lambda _: True,
+) -> list[Candidate]:
+    """The `known` have not changed since an earlier frame. `hints` are spots to examine even with no peak there."""
+    found, candidates = _peaks(maps), list(known)
     # On the very middle of a checker, the size that the net gives is the checker's.
     masked = (found.facts[:, Map.CHECKER] > -1) & (found.sizes > LARGEST_EDGE - 0.06)
     edges = np.where(masked, die_edge or USUAL_EDGE, found.sizes).tolist()
-    proposed = list(zip(squaring.cell_spots(found.cells), edges, found.presence.tolist(), strict=True))
+    every = zip(squaring.cell_spots(found.cells), edges, found.presence.tolist(), strict=True)
+    proposed = list(filter(worth_a_look, every))
     proposed = [*_told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]), *hints[:MOST_ON_A_TABLE]]
     for spot, edge, peak in proposed:
         reach = edge if peak == OFFERED else 0  # a die and its shadow are as large as a cube
         if all(
-            np.hypot(*(block.seen_at - spot)) > max(block.edge * 0.6, reach) or block.presence < 0.5 for block in blocks
+            np.hypot(*(candidate.seen_at - spot)) > max(candidate.edge * 0.6, reach) or candidate.presence < 0.5
+            for candidate in candidates
         ):
             peak = max([peak, *(worth for hint, _, worth in hints if np.hypot(*(hint - spot)) < edge * 0.6)])
-            blocks.append(_examine(frame, squaring.geometry, spot, edge, peak, die_edge))
-    return _apart(blocks)
+            candidates.append(_examine(frame, squaring.geometry, spot, edge, peak, die_edge))
+    return _apart(candidates)
 
 
-def loose_dice(picture: Array, edge: float) -> list[Block]:
+def loose_dice(picture: Array, edge: float) -> list[Candidate]:
     """Dice of about this many pixels in an upright photo with no board. The close-up must vouch for each."""
     scale = ZOOMED_EDGE * PITCH / edge
     size = (max(round(picture.shape[1] * scale), 8), max(round(picture.shape[0] * scale), 8))
     if size[0] * size[1] > MOST_ZOOMED:
         raise BadInput(f"the picture is too large for dice of {edge:g} pixels: crop it to where they lie")
     found = _peaks(maps_of("boards", cv2.resize(picture, size, interpolation=cv2.INTER_AREA)))
-    blocks = []
+    candidates = []
     for cell, size_seen, peak in zip(found.cells, found.sizes, found.presence, strict=True):
         pixel = (cell + 0.5) * STRIDE * np.array(picture.shape[1::-1]) / size - 0.5
         spot, look = pixel * scale / PITCH, close_up(picture, pixel, size_seen * PITCH / scale)
         stranger = abs(np.log(size_seen / ZOOMED_EDGE)) > 0.55
-        blocks.append(Block(pixel, spot, spot, float(size_seen), float(peak) / (1 + 2 * stranger), look))
-    return [block for block in _apart(blocks) if block.look.die > 0.8 and block.presence > 0.5]
+        candidates.append(Candidate(pixel, spot, spot, float(size_seen), float(peak) / (1 + 2 * stranger), look))
+    return [candidate for candidate in _apart(candidates) if candidate.look.die > 0.8 and candidate.presence > 0.5]

@@ -1,0 +1,178 @@
+"""Follow the dice and the cube from one reading to the next. A die is a thing that arrives."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.colours import lab
+from calibration.geometry import Geometry
+from companion.vision import tuning
+from companion.vision.candidates import WORTH_TELLING, Candidate, Proposal, find_candidates
+from companion.vision.changes import changes
+from companion.vision.dice import lies_on_surface
+from companion.vision.difference import likeness
+from companion.vision.motion import Motion
+from companion.vision.nets import PITCH, Array
+from companion.vision.squared import Squaring
+from companion.vision.still import StillPicture, Update
+from companion.vision.surface import EmptySurface
+
+UNTOUCHED, SAME_THROW = 0.93, 0.75  # likenesses: not worth another look; and the same die in another light
+ONE_THROW = 1.5  # seconds within which two dice arrive together
+SAME_COLOUR, OTHER_COLOUR = 14, 32  # distances in Lab
+NO_CHECKERS = np.empty((0, 2))
+
+
+@dataclass(eq=False)
+class Track:
+    """A candidate for as long as it lies where it is."""
+
+    candidate: Candidate
+    patch: Array
+    since: float
+    arrived: bool
+    looks: int = 1
+    outlasted: int = 0  # how many dice have arrived after it
+
+    @property
+    def fixture(self) -> bool:
+        """Whether it has lain too long to be in play. Only the cube may stay, and only off the surface."""
+        return self.outlasted >= tuning.OUTLASTED_BY * (2 if self.arrived and self.candidate.plain else 1)
+
+
+class Arrivals:
+    """Also learns the size and the colours of the dice that are thrown here."""
+
+    def __init__(self, die_edge: float | None = None) -> None:
+        self.tracks: list[Track] = []
+        self._edges = deque([die_edge] * 3 if die_edge else [], maxlen=30)
+        self._colours = deque[Array](maxlen=24)
+        self._before_refit: list[Track] = []
+
+    @property
+    def die_edge(self) -> float | None:
+        return float(np.median(self._edges)) if len(self._edges) > 1 else None
+
+    def refit(self) -> None:
+        """The board was placed anew. Dice that turn out to lie as they did were not thrown again."""
+        self.tracks, self._before_refit = [], self.tracks or self._before_refit
+
+    def update(
+        self,
+        frame: Array,
+        squaring: Squaring,
+        still: StillPicture,
+        update: Update,
+        motion: Motion,
+        surface: EmptySurface,
+        t: float,
+        new_checkers: Array = NO_CHECKERS,
+    ) -> None:
+        """`new_checkers` are the spots of the checkers that were not there at the last reading."""
+        former = [
+            track
+            for track in self.tracks
+            if update.clear[motion.cell(track.candidate.seen_at)]
+            and (
+                likeness(track.patch, _patch(still, squaring, track.candidate)) < UNTOUCHED
+                or (track.looks < tuning.MOST_LOOKS and track.candidate.in_doubt and not track.fixture)
+            )
+        ]
+        self.tracks = [track for track in self.tracks if track not in former]
+
+        def worth_a_look(proposal: Proposal) -> bool:
+            spot, edge, _ = proposal
+            cell = motion.cell(spot)
+            if not update.cells[cell] or (update.known[cell] and not _share_changed(update, squaring, spot, edge)):
+                return False
+            return not surface.share_unlike(spot[None], edge / 2)[0] < 0.1
+
+        known = [track.candidate for track in self.tracks]
+        hints = [track.candidate.hint for track in former]
+        hints += filter(worth_a_look, changes(squaring, update, still.maps, self.die_edge))
+        found = find_candidates(frame, squaring, still.maps, known, self.die_edge, hints, worth_a_look)
+        if sum(each.is_die and each.presence > 0.5 and each not in known for each in found) == 1 + len(former):
+            # A die has landed alone. Of a partner that matches the cloth, only a pip may show.
+            specks = list(filter(worth_a_look, changes(squaring, update, still.maps, self.die_edge, least=0)))
+            found = find_candidates(frame, squaring, still.maps, found, self.die_edge, specks, lambda _: False)
+        self.tracks = [track for track in self.tracks if track.candidate in found]
+        landed = []
+        for candidate in (each for each in found if each not in known):
+            patch, cell = _patch(still, squaring, candidate), motion.cell(candidate.seen_at)
+            track = self._continued(candidate, former, still, squaring)
+            if track is None:
+                arrived = (
+                    update.known[cell] and _share_changed(update, squaring, candidate.seen_at, candidate.edge) > 0.1
+                )
+                prior = self._prior(candidate, squaring.geometry, arrived, new_checkers, _colour(patch, still.white))
+                track = Track(
+                    replace(candidate, prior=prior), patch, max(float(motion.moved_at[cell]), t - 0.5), arrived
+                )
+                landed.append(track)
+            if track.candidate.presence > WORTH_TELLING:
+                self.tracks.append(track)
+        for track in landed:
+            self._count(track, still.white)
+        if motion.known.all():
+            self._before_refit = []
+
+    def _continued(self, seen: Candidate, former: list[Track], still: StillPicture, squaring: Squaring) -> Track | None:
+        """The track of which this is another look, brought up to date."""
+        patch = _patch(still, squaring, seen)
+        for track in former:
+            old = track.candidate
+            alike = likeness(track.patch, _patch(still, squaring, old))
+            if np.hypot(*(old.seen_at - seen.seen_at)) < 0.4 * old.edge and (
+                alike > UNTOUCHED or (alike > SAME_THROW and old.kind == seen.kind)
+            ):
+                former.remove(track)
+                both = replace(seen, look=seen.look.averaged_with(old.look), peak=max(seen.peak, old.peak))
+                return replace(track, candidate=replace(both, prior=old.prior), patch=patch, looks=track.looks + 1)
+        for track in self._before_refit:
+            if np.hypot(*(track.candidate.seen_at - seen.seen_at)) < 0.3 and track.candidate.kind == seen.kind:
+                return replace(track, candidate=replace(seen, prior=track.candidate.prior), patch=patch)
+        return None
+
+    def _prior(
+        self, candidate: Candidate, geometry: Geometry, arrived: bool, new_checkers: Array, colour: Array
+    ) -> float:
+        """The log odds that its history and its colour add."""
+        if (np.linalg.norm(new_checkers - candidate.seen_at, axis=1) < 0.45).any() and arrived:
+            return tuning.CAME_WITH_CHECKER
+        if not candidate.is_die:  # beside the surface the cube may lie all evening
+            return 0 if arrived or not lies_on_surface(candidate, geometry) else 2 * tuning.ALREADY_THERE
+        prior = tuning.ARRIVED if arrived else tuning.ALREADY_THERE
+        if len(self._colours) >= 8:  # by then each player has thrown twice
+            apart = np.linalg.norm(np.array(self._colours) - colour, axis=1).min()
+            prior += tuning.LIKE_THESE_DICE * float(np.interp(apart, (SAME_COLOUR, OTHER_COLOUR), (1, -1)))
+        return prior
+
+    def _count(self, new: Track, white: float) -> None:
+        """Learn from a die that is plainly one, and age what was there before it."""
+        if not (new.candidate.is_die and new.candidate.plain):
+            return
+        self._edges.append(new.candidate.edge)
+        if new.arrived:
+            self._colours.append(_colour(new.patch, white))
+            for track in self.tracks:
+                track.outlasted += new.since - track.since > ONE_THROW
+
+
+def _share_changed(update: Update, squaring: Squaring, spot: Array, edge: float) -> float:
+    (x, y), reach = (squaring.pixels(spot) / 2).astype(int).tolist(), round(edge * PITCH / 4)
+    patch = update.pixels[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
+    return np.count_nonzero(patch) / max(patch.size, 1)
+
+
+def _patch(still: StillPicture, squaring: Squaring, candidate: Candidate) -> Array:
+    side = max(round(candidate.edge * PITCH * 1.1), 6)
+    return cv2.getRectSubPix(still.picture, (side, side), squaring.pixels(candidate.seen_at).tolist())
+
+
+def _colour(patch: Array, white: float) -> Array:
+    """Of a die's body, with less weight on lightness, which shadows change."""
+    margin = len(patch) // 5
+    middle = np.median(patch[margin:-margin, margin:-margin].reshape(-1, 3), axis=0)
+    return np.asarray(lab((middle[None] * 255 / white).clip(0, 255))[0] * (0.5, 1, 1))

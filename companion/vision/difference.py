@@ -1,0 +1,81 @@
+"""Compare two pictures of the squared board, ignoring exposure and soft shadows."""
+
+import cv2
+import numpy as np
+
+from companion.vision.nets import Array
+from companion.vision.tuning import NOISE_MARGIN
+
+CELL = 16  # pixels of the squared board: the unit in which it is watched and read
+_AROUND = np.ones((3, 3), np.uint8)
+
+
+def median(values: Array) -> float:
+    return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
+
+
+def grey(picture: Array) -> Array:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def halved(picture: Array) -> Array:
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def relit(earlier: Array, picture: Array, cell: int) -> Array:
+    """The earlier picture in the light of the later. Light is what changes over five cells: a checker spans two."""
+    now, then = (_cell_means(grey(each), cell) for each in (picture, earlier))
+    gain = cv2.medianBlur(((now + np.float32(2)) / (then + np.float32(2)) * 128).clip(56, 255).astype(np.uint8), 5)
+    gain = cv2.cvtColor(cv2.resize(gain, picture.shape[1::-1]), cv2.COLOR_GRAY2BGR)
+    return cv2.multiply(earlier, gain, scale=1 / 127.5)
+
+
+def difference(picture: Array, other: Array) -> Array:
+    """For each pixel, how far it differs in its most different colour."""
+    blue, green, red = cv2.split(cv2.absdiff(picture, other))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def changed(picture: Array, other: Array, least: float) -> Array:
+    """The pixels that differ by more than `least`, and by more than the camera's noise."""
+    apart = difference(picture, other)
+    noise = min(NOISE_MARGIN * median(apart[::7, ::7]), 2 * least)  # any more is no noise: everything has changed
+    return np.asarray(apart > int(max(least, noise)))
+
+
+def likeness(patch: Array, other: Array) -> float:
+    """The correlation of two patches: 1 if they differ only in exposure."""
+    first, second = ((each - np.array(cv2.mean(each)[:3], np.float32)).ravel() for each in (patch, other))
+    return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))
+
+
+def _cell_means(picture: Array, cell: int) -> Array:
+    return cv2.resize(picture, None, fx=1 / cell, fy=1 / cell, interpolation=cv2.INTER_AREA)
+
+
+def sharpness(picture: Array, other: Array, cell: int) -> float:
+    """How strong a picture's edges are beside another's. 1 if they are not of the same scene."""
+    greys = grey(picture), grey(other)
+    mine, theirs = (_cell_means(cv2.convertScaleAbs(cv2.Laplacian(each, cv2.CV_16S)), cell) for each in greys)
+    edged = theirs >= theirs.mean()
+    now, then = (_cell_means(each, cell)[edged].astype(np.float32) for each in greys)
+    same = median(np.abs(now - then)) < 0.08 * then.mean()
+    return median((mine[edged] + 1.0) / (theirs[edged] + 1.0)) if same else 1
+
+
+def grown(flags: Array, by: int = 1) -> Array:
+    return cv2.dilate(flags.view(np.uint8), _AROUND, iterations=by).view(bool)
+
+
+def cells_with(flags: Array, side: int, least: int = 1) -> Array:
+    """For each square of this side, whether it holds at least so many flags."""
+    sums = cv2.integral(flags.view(np.uint8))[::side, ::side]
+    return np.asarray(sums[1:, 1:] - sums[1:, :-1] - sums[:-1, 1:] + sums[:-1, :-1] >= least)
+
+
+def enlarged(cells: Array, side: int) -> Array:
+    return cv2.resize(cells.view(np.uint8), None, fx=side, fy=side, interpolation=cv2.INTER_NEAREST).view(bool)
+
+
+def copy_cells(source: Array, target: Array, cells: Array) -> None:
+    cv2.copyTo(source, enlarged(cells, len(source) // len(cells)).view(np.uint8), target)

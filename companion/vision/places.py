@@ -1,0 +1,60 @@
+"""The part of the picture that tells each place's count, and since when it has looked as it does."""
+
+import numpy as np
+
+from calibration.geometry import Geometry
+from companion.sighting import PLACES
+from companion.vision.checkers import THICKNESS, WALL
+from companion.vision.nets import Array
+from companion.vision.reading import BoardReading
+from companion.vision.squared import Squaring
+
+Window = tuple[slice, slice]
+LEAST_TALLY = 0.35  # of a checker, in the number that the net expects there
+LEAST_CHANGE = 8  # pixels of the half-size picture, in which a checker has 150
+
+
+def _boxes(geometry: Geometry, counts: Array, half_width: float, beyond: float) -> Array:
+    x, lower = np.tile(geometry.columns, 2), np.arange(PLACES) >= 12
+    reach = np.minimum(np.abs(counts) + beyond, geometry.depth * 0.6)
+    y0, y1 = np.where(lower, geometry.depth - reach, 0.1), np.where(lower, geometry.depth - 0.1, reach)
+    points = np.stack([x - half_width, y0, x + half_width, y1], axis=1).reshape(-1, 2, 2)
+    middle = geometry.width / 2
+    bar = np.array([[(middle - half_width, 0.5), (middle + half_width, geometry.depth - 0.5)]])
+    return np.vstack([geometry.seen_at(points, THICKNESS), geometry.seen_at(bar, THICKNESS + WALL)])
+
+
+def place_windows(
+    squaring: Squaring, counts: Array, scale: float, half_width: float = 0.3, beyond: float = 1.4
+) -> list[Window]:
+    """For each place and then the bar, its checkers and room for one more, in a squared picture shrunk by `scale`."""
+    boxes = _boxes(squaring.geometry, counts, half_width, beyond)
+    pixels = (squaring.pixels(boxes) * scale).astype(int).clip(0).tolist()
+    return [(slice(y0, y1 + 1), slice(x0, x1 + 1)) for (x0, y0), (x1, y1) in pixels]
+
+
+def any_within(flags: Array, windows: list[Window]) -> Array:
+    return np.array([flags[window].any() for window in windows])
+
+
+class PlaceChanges:
+    """A place's `since` moves on when its checkers look different, or are counted differently."""
+
+    def __init__(self) -> None:
+        self.since = np.full(PLACES + 1, np.nan)
+        self._counts = np.zeros(PLACES + 2, int)
+        self._tallies = np.zeros(PLACES + 1)
+
+    def update(self, reading: BoardReading, changed: Array, t: float) -> None:
+        """`changed` has the pixels of the half-size picture that are plainly not as they were."""
+        checkers = reading.checkers
+        counts = np.append(reading.counts, reading.bar.argmax(axis=1))
+        tallies = np.bincount(checkers.places, checkers.presence * (1 + checkers.higher.sum(axis=1)), PLACES + 2)[:-1]
+        longest = np.maximum(np.abs(counts), np.abs(self._counts))[:PLACES]
+        windows = place_windows(reading.squaring, longest, 0.5, 0.2, 0.8)
+        different = np.array([np.count_nonzero(changed[window]) >= LEAST_CHANGE for window in windows])
+        recounted = counts != self._counts
+        different |= np.append(recounted[:PLACES], recounted[PLACES:].any()) | np.isnan(self.since)
+        different |= np.abs(tallies - self._tallies) > LEAST_TALLY
+        self.since, self._tallies = np.where(different, t, self.since), np.where(different, tallies, self._tallies)
+        self._counts = counts

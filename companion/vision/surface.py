@@ -1,0 +1,62 @@
+"""A picture of this board with nothing on it, built up as each part is seen empty."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from companion.vision.difference import difference, grey
+from companion.vision.nets import PITCH, Array
+from companion.vision.squared import Squaring
+from companion.vision.tuning import FINE_CHANGE, LIKE_SURFACE, UNLIKE_SURFACE
+
+LIGHT_REACH = (45, 45)  # pixels over which the light is taken to be even: three pitches
+
+
+def discs(squaring: Squaring, spots: Array, radii: Array | float) -> Array:
+    """The pixels of a half-size squared picture that lie within these radii of these spots."""
+    mask = np.zeros((squaring.size[1] // 2, squaring.size[0] // 2), np.uint8)
+    centres, reaches = np.rint(squaring.pixels(spots) / 2).astype(int), np.broadcast_to(radii, len(spots)) * PITCH / 2
+    for centre, reach in zip(centres.tolist(), reaches.tolist(), strict=True):
+        cv2.circle(mask, centre, round(reach), 1, cv2.FILLED)
+    return mask.view(bool)
+
+
+@cache
+def _disc(reach: int) -> Array:
+    return np.argwhere(np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]) <= reach + 0.3) - reach
+
+
+class EmptySurface:
+    """At half the size of the squared board. Whatever is surely seen empty replaces what was there: mistakes heal."""
+
+    def __init__(self, squaring: Squaring) -> None:
+        self._squaring = squaring
+        width, height = squaring.size
+        self._picture = np.zeros((height // 2, width // 2, 3), np.float32)
+        self._known, self._bare = np.zeros((2, height // 2, width // 2), bool)
+        self.unlike = np.zeros_like(self._known)  # the pixels that are known, and now look different
+
+    def compare(self, picture: Array, changed: Array, white: float) -> None:
+        """Bring it into this picture's light, judged where the surface was bare and nothing has changed."""
+        bare = (self._bare & ~changed).astype(np.float32)
+        now, then = (cv2.blur(grey(each) * bare, LIGHT_REACH) for each in (picture, self._picture))
+        overall = (now.sum() + 1) / (then.sum() + 1)
+        self._picture *= cv2.cvtColor((now + 2 * overall) / (then + 2), cv2.COLOR_GRAY2BGR)
+        self.unlike = self._known & (difference(picture, cv2.convertScaleAbs(self._picture)) > FINE_CHANGE * white)
+
+    def share_unlike(self, spots: Array, radius: float) -> Array:
+        """For each spot, the share of the disc there that is unlike the surface; NaN if too little of that is known."""
+        pixels = np.rint(self._squaring.pixels(spots) / 2).astype(int)[:, None] + _disc(round(radius * PITCH / 2))
+        x, y = pixels.clip(0, np.array(self._known.shape[::-1]) - 1).transpose(2, 0, 1)
+        known = self._known[y, x].mean(axis=1)
+        return np.where(known > 0.7, self.unlike[y, x].mean(axis=1) / (known + 1e-6), np.nan)
+
+    def checker_odds(self, spots: Array) -> Array:
+        """What the surface adds to the log odds of a checker at each spot."""
+        shares = self.share_unlike(spots, 0.45)
+        return np.nan_to_num(np.interp(shares, (0.02, 0.12, 0.35, 0.65), (LIKE_SURFACE, 0, 0, UNLIKE_SURFACE)))
+
+    def learn(self, picture: Array, bare: Array) -> None:
+        cv2.copyTo(picture.astype(np.float32), bare.view(np.uint8), self._picture)
+        self._bare, self._known = bare, self._known | bare
