@@ -35,11 +35,7 @@ def watch(seed: int, turns: int, referee: Referee, truth: list[Event]) -> Iterat
             named = True
             if np.dot(sighting.likeliest().places, scene.layout.places) < 0:
                 referee.obey(SwapColours(), t)
-        outcome = referee.see(sighting)
-        if outcome.unlearn:
-            watcher.unlearn()
-        if outcome.confirmed:
-            watcher.confirm(outcome.confirmed)
+        referee.see(sighting)
         yield sighting
     referee.finish(t)
 

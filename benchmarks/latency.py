@@ -24,8 +24,8 @@ from companion.record.settings import Settings
 from companion.sim.camera import SimCamera
 from companion.sim.habits import Habits
 from companion.sim.players import Moment, Players
-from companion.table.eyes import Eyes
-from companion.table.reel import Reel
+from companion.sources.camera import CameraSource
+from companion.table.clip_buffer import ClipBuffer
 from companion.table.table import Table
 from companion.table.wiring import open_watcher
 
@@ -82,8 +82,8 @@ def delays(seed: int, turns: int, slowdown: float) -> dict[str, list[float]]:
             clock.set(t + time.perf_counter() - began + (time.thread_time() - cpu) * max(slowdown - 1, 0))
 
     with tempfile.TemporaryDirectory() as folder, TimedJournal(Path(folder)) as journal:
-        eyes = Eyes(FakeCamera(film(moments, lens, clock)), open_watcher(None, lens.corners))
-        with Table(eyes, journal, SETTINGS, reel=Reel()) as table:
+        source = CameraSource(FakeCamera(film(moments, lens, clock)), open_watcher(None, lens.corners))
+        with Table(source, journal, SETTINGS, clips=ClipBuffer()) as table:
             table.subscribe(lambda _, events: said.extend((clock.now(), event) for event in events))
             clock.set(0.0)
             table.run()

@@ -18,8 +18,11 @@ Report = Callable[[str, float], None]
 
 
 def club_players(seed: int) -> Players:
-    """A money session; every other pair uses a clock, and every third throws when closed out."""
-    return Players(seed, Settings(), replace(CLUB, clock=seed % 2 == 1, throws_when_closed_out=seed % 3 == 0))
+    """A money session. Every other pair uses a clock, and other habits and rules come round less often."""
+    rates = {**CLUB.rates, "snatch": 0.7} if seed % 8 == 0 else CLUB.rates
+    habits = replace(CLUB, clock=seed % 2 == 1, throws_when_closed_out=seed % 3 == 0, rates=rates)
+    landing, opening = "right_half" if seed % 5 == 0 else "anywhere", "afresh" if seed % 7 == 0 else "play"
+    return Players(seed, Settings(beavers=True, landing=landing, opening=opening), habits)
 
 
 def until(players: Players, turns: int, truth: list[ev.Event]) -> Iterator[Moment]:
@@ -45,7 +48,8 @@ def mark(truth: list[ev.Event], referee: Referee, report: Report = lambda what, 
         note("questions on resignations" if resignation else "questions", question.t)
     for kind, name in ((ev.IllegalPlay, "illegal plays"), (ev.ThrowRejected, "void throws")):
         calls = [event for event in said if isinstance(event, kind)]
-        for fault in (event for event in truth if isinstance(event, kind)):
+        faults = [event for event in truth if isinstance(event, kind)]
+        for fault in faults:
             count[name] += 1
             if call := next((c for c in _near(calls, fault.t) if c.player == fault.player), None):
                 del calls[[id(each) for each in calls].index(id(call))]
@@ -56,10 +60,19 @@ def mark(truth: list[ev.Event], referee: Referee, report: Report = lambda what, 
                 note(f"{name} missed", fault.t)
         for call in calls:
             note(f"false calls of {name}", call.t)
+    warnings = [event for event in truth if isinstance(event, ev.Warned)]
     for warning in (event for event in said if isinstance(event, ev.Warned)):
-        note("false warnings", warning.t)
+        if not any(fault.kind == warning.kind for fault in _near(warnings, warning.t - 4, 15)):
+            note("false warnings", warning.t)
 
-    turns = [turn for game in referee.match.games for turn in game.turns]
+    # A turn that is written with hindsight is marked by when it happened.
+    turns = [
+        replace(turn, t=getattr(turn, "at", None) or turn.t) for game in referee.match.games for turn in game.turns
+    ]
+    stood = [event for event in truth if isinstance(event, ev.IllegalStood)]
+    for turn in turns:
+        if turn.illegal and not any(event.player == turn.player for event in _near(stood, turn.t, 30)):
+            note("false records of an illegal play", turn.t)
     asked = {question.about for question in questions}
     for event in truth:
         if isinstance(event, ev.Played):

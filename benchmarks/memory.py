@@ -2,7 +2,7 @@
 
 An evening is 900 turns of 7-point matches, about three hours. To keep the run short, only the first turns of each are
 drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The clip
-reel is fed throughout the drawn turns, and a clip is saved each evening. One viewer follows the event stream, and
+buffer is fed throughout the drawn turns, and a clip is saved each evening. One viewer follows the event stream, and
 fetches the camera's picture and the newest match as a page does. The baseline is the same process before any frame.
 """
 
@@ -26,8 +26,8 @@ from companion.record.settings import Settings
 from companion.sim import noise
 from companion.sim.habits import CLUB
 from companion.sim.players import Players, frames
-from companion.table.eyes import Eyes
-from companion.table.reel import MOST_BYTES, Reel
+from companion.sources.camera import CameraSource
+from companion.table.clip_buffer import MOST_BYTES, ClipBuffer
 from companion.table.table import Table
 from companion.table.wiring import open_watcher
 from companion.web.server import PageServer
@@ -52,12 +52,12 @@ def draw(pipe: Connection) -> None:
         pipe.send_bytes(lens.draw(pipe.recv()).tobytes())
 
 
-class MixedEyes(Eyes):
-    """Real eyes while `drawn`, and the simulator's sightings otherwise."""
+class MixedSource(CameraSource):
+    """Real vision while `drawn`, and the simulator's sightings otherwise."""
 
     def __init__(self, pipe: Connection) -> None:
         self.drawn, self.scene, self.t = True, None, 0.0
-        self._pipe, self._noisy = pipe, noise.Eyes(0)
+        self._pipe, self._noisy = pipe, noise.NoisyCamera(0)
         super().__init__(FakeCamera(self._frames()), open_watcher(None, pipe.recv()))
 
     def _frames(self) -> Iterator[Frame]:
@@ -72,7 +72,7 @@ class MixedEyes(Eyes):
     def look(self, wait):
         if self.drawn:
             return super().look(wait)
-        self.frame, self._clock = None, self.t
+        self.frame, self._t = None, self.t
         return self._noisy.see(self.scene, self.t)
 
 
@@ -82,17 +82,17 @@ def follow(url: str) -> None:
             pass
 
 
-def play_an_evening(table: Table, eyes: MixedEyes, url: str, evening: int, drawn: int) -> int:
+def play_an_evening(table: Table, source: MixedSource, url: str, evening: int, drawn: int) -> int:
     turns = 0
     while turns < TURNS:
-        players, began = Players(100 * evening + turns, SETTINGS, CLUB), eyes.t + 1
+        players, began = Players(100 * evening + turns, SETTINGS, CLUB), source.t + 1
         table.start(SETTINGS)
-        for t, eyes.scene in frames(players.moments(), FPS):
-            was_drawn, eyes.drawn, eyes.t = eyes.drawn, turns + players.turns <= drawn, began + t
-            if was_drawn and not eyes.drawn:
+        for t, source.scene in frames(players.moments(), FPS):
+            was_drawn, source.drawn, source.t = source.drawn, turns + players.turns <= drawn, began + t
+            if was_drawn and not source.drawn:
                 table.save_clip()
             table.step()
-            if eyes.drawn and t % 2 == 0:
+            if source.drawn and t % 2 == 0:
                 LOCAL.open(f"{url}api/camera/picture").read()
         LOCAL.open(f"{url}api/matches/{table.snapshot.match_id}").read()
         turns += players.turns
@@ -107,24 +107,24 @@ def main() -> int:
     multiprocessing.get_context("spawn").Process(target=draw, args=(far_end,), daemon=True).start()
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
-        eyes = MixedEyes(pipe)
-        table = stack.enter_context(Table(eyes, journal, SETTINGS, reel=Reel()))
+        source = MixedSource(pipe)
+        table = stack.enter_context(Table(source, journal, SETTINGS, clips=ClipBuffer()))
         url = stack.enter_context(PageServer(table, port=0)).url
         threading.Thread(target=follow, args=(url,), daemon=True).start()
         print(f"{'at rest':<10} {megabytes('VmRSS'):>6.0f} MB")
         resident, turns = [], 0
         for evening in range(1, EVENINGS + 1):
-            turns += play_an_evening(table, eyes, url, evening, drawn)
+            turns += play_an_evening(table, source, url, evening, drawn)
             resident.append(megabytes("VmRSS"))
             print(
                 f"evening {evening:<2} {resident[-1]:>6.0f} MB, peak {megabytes('VmHWM'):.0f} MB, {turns} turns",
                 flush=True,
             )
-        reeled = min(path.stat().st_size for path in journal.folder.glob("clips/*.zip"))
+        buffered = min(path.stat().st_size for path in journal.folder.glob("clips/*.zip"))
     peak, growth = megabytes("VmHWM"), resident[-1] - resident[1]
-    unused = (MOST_BYTES - reeled) / 1e6  # drawn pictures compress better than a camera's
+    unused = (MOST_BYTES - buffered) / 1e6  # drawn pictures compress better than a camera's
     met = peak + unused <= TARGET_MB and growth <= FLAT_MB
-    print(f"Peak {peak:.0f} MB, or {peak + unused:.0f} MB were the clip reel full.")
+    print(f"Peak {peak:.0f} MB, or {peak + unused:.0f} MB were the clip buffer full.")
     print(f"{growth:+.0f} MB from the second evening to the last.")
     print(f"Target: {TARGET_MB} MB, and flat to within {FLAT_MB} MB. {'Met' if met else 'Missed'}.")
     return int(not met)

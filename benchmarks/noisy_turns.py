@@ -11,17 +11,17 @@ from contextlib import suppress
 from benchmarks.marking import Report, club_players, mark, summary, until
 from companion.record.events import Event
 from companion.referee.referee import Referee
-from companion.sim.noise import NONE, PHOTOS, Eyes, Noise
+from companion.sim.noise import FILMS, NONE, Noise, NoisyCamera
 from companion.sim.players import frames
 
 TURNS_A_TABLE = 500
 
 
 def one_table(seed: int, turns: int, noise: Noise, report: Report) -> Counter[str]:
-    players, eyes, truth = club_players(seed), Eyes(seed, noise), list[Event]()
+    players, camera, truth = club_players(seed), NoisyCamera(seed, noise), list[Event]()
     referee = Referee(players.settings)
     for t, scene in frames(until(players, turns, truth), fps=5):
-        referee.see(eyes.see(scene, t))
+        referee.see(camera.see(scene, t))
     referee.finish(t)
     return mark(truth, referee, report)
 
@@ -39,7 +39,7 @@ def main() -> None:
             count += one_table(
                 seed,
                 min(args.turns, TURNS_A_TABLE),
-                NONE if args.exact else PHOTOS,
+                NONE if args.exact else FILMS,
                 lambda what, t, seed=seed: print(f"table {seed} at {t:.1f}: {what}") if args.faults else None,
             )
     print(summary(count))

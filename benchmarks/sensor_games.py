@@ -20,7 +20,7 @@ from companion.sensors.joining import Joiner
 from companion.sighting import Sighting
 from companion.sim.habits import Habits
 from companion.sim.magnets import SimSensors
-from companion.sim.noise import PHOTOS, Eyes, Noise
+from companion.sim.noise import PHOTOS, Noise, NoisyCamera
 from companion.sim.players import Players, frames
 
 RIGS = ("dice tapped in", "dice tray", "camera for the dice", "both fused")
@@ -44,8 +44,8 @@ def taps(truth: list[ev.Event], seating: Seating) -> list[tuple[float, Command]]
 
 
 def play(rig: str, seed: int) -> tuple[Players, Referee, list[ev.Event]]:
-    players, board, camera = Players(seed, habits=HABITS), SimSensors(seed), Eyes(seed, CAMERA)
-    referee = Referee(Settings(length=1), rematch=False, tray=rig == "dice tray")
+    players, board, camera = Players(seed, habits=HABITS), SimSensors(seed), NoisyCamera(seed, CAMERA)
+    referee = Referee(Settings(length=1), tray=rig == "dice tray")
     decoder, joiner, moments = Decoder(board.calibrated()), Joiner(), list(players.moments())
     truth = [event for moment in moments for event in moment.truth]
     untapped = taps(truth, players.seating) if rig == "dice tapped in" else []

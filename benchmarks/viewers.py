@@ -20,7 +20,7 @@ from companion.record.journal import Journal
 from companion.record.settings import Settings
 from companion.sim import noise
 from companion.sim.players import Players, frames
-from companion.table.eyes import Handed
+from companion.sources.given import GivenSource
 from companion.table.table import Table
 from companion.web.server import PageServer
 
@@ -51,11 +51,11 @@ def watch(port: int, viewers: int, report: Connection) -> None:
 
 def measure(viewers: int, dead: int) -> list[float]:
     """Milliseconds for each event and viewer; infinite for one that never came."""
-    settings, eyes, sight = Settings(("Ann", "Bo"), 25), Handed(), noise.Eyes(0, noise.NONE)
+    settings, source, sight = Settings(("Ann", "Bo"), 25), GivenSource(), noise.NoisyCamera(0, noise.NONE)
     told: dict[int, float] = {}
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
-        table = stack.enter_context(Table(eyes, journal, settings))
+        table = stack.enter_context(Table(source, journal, settings))
         table.subscribe(
             lambda now, new: told.update(dict.fromkeys(range(now.count - len(new), now.count), time.monotonic()))
         )
@@ -73,7 +73,7 @@ def measure(viewers: int, dead: int) -> list[float]:
         for t, scene in frames(Players(1, settings).moments()):
             time.sleep((t - last) / SPEED)
             last = t
-            eyes.push(sight.see(scene, t))
+            source.push(sight.see(scene, t))
             table.step()
             if len(told) >= EVENTS:
                 break

@@ -13,6 +13,12 @@ class IllegalEntry(BadInput):
     code = "illegal_play"
 
 
+class Outdated(BadInput):
+    """A command was meant for a version of the record that is no longer current."""
+
+    code = "outdated"
+
+
 class NoSuchTurn(BadInput):
     """An edit names a turn, a game or a change that the record does not have, or no longer has."""
 

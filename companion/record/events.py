@@ -149,6 +149,14 @@ class OpeningTied(Event):
 
 
 @dataclass(frozen=True)
+class OpeningWon(Event):
+    """Where the starter throws afresh. A camera cannot tell whose die was the higher."""
+
+    type = "opening_won"
+    player: int | None = None
+
+
+@dataclass(frozen=True)
 class Rolled(Event):
     type = "roll"
     player: int
@@ -286,6 +294,7 @@ class Undone(Event):
     type = "undo"
     numbers: tuple[int, ...]
     because: int | None = None
+    stepwise: bool = False  # by the Undo command, whose next use goes further back instead of undoing this
 
 
 # Remarks

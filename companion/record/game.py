@@ -81,6 +81,7 @@ class Game:
     cube: Cube = Cube()  # noqa: RUF009 (a cube is immutable)
     offer: int | None = None  # who has doubled and awaits the reply
     result: Result | None = None
+    decided: bool = False  # the opening dice have been thrown, and the starter is to throw afresh
     started: int = 0  # the number of its GameStarted
 
     @property
@@ -160,10 +161,12 @@ def advance(game: Game, settings: Settings, entry: Entry) -> Game:
         case ev.Noted():
             return noted("note", None, note_words(event, settings.players), game)
         case ev.ThrowRejected(player) | ev.ThrowWithdrawn(player) if player == game.turn and not game.result:
-            return replace(game, roll=None, thrown=None, turn=None if game.opening else player)
+            return replace(game, roll=None, thrown=None, turn=None if game.opening and not game.decided else player)
         case ev.OpeningTied() if settings.money and settings.cube and game.cube.value < 2**settings.auto_doubles:
             now = replace(game, cube=game.cube.raised())
             return noted("board", None, f"Automatic double to {now.cube.value}", now)
+        case ev.OpeningWon(player) if game.opening:
+            return replace(game, turn=player, decided=True)
         case ev.Rolled(player, roll) if not game.result:
             return replace(game, turn=player, roll=roll, thrown=entry.number)
         case ev.Played(player):

@@ -1,92 +1,214 @@
-"""What is said when dice land: whose throw it is, whether it is void, and its roll."""
+"""What the referee says as things happen: rolls, void throws, illegal plays, misplaced checkers and wrong doubles."""
 
+import math
+from typing import Literal
+
+from companion import tuning
+from companion.decoding.cube import refusal, shows
+from companion.decoding.history import History, State, Step
+from companion.decoding.throws import fault, is_plain
 from companion.record import events as ev
-from companion.referee.desk import Desk
-from companion.referee.dice import Dice
-from companion.referee.scribe import Scribe
-from companion.referee.throws import SURELY_A_DIE, Throw
+from companion.record.game import Game
+from companion.record.sheet import facing
+from companion.referee.scorer import Scorer
+from companion.referee.transcript import Transcript
+from companion.rules import START, Roll, diagnose
+from companion.tracking.observation import Throw
+from companion.tracking.tracker import Tracker
 
-ALONE = 0.3  # further seconds with one die in a clear view before the other counts as out of sight
-TOO_LATE = 3.0  # after this a throw is being played, and is not called void
+Call = ev.IllegalPlay | ev.ThrowRejected | ev.Warned | ev.Lost
 
 
 class Calls:
-    def __init__(self, desk: Desk, scribe: Scribe, dice: Dice, tray: bool) -> None:
-        self.desk, self.scribe, self.dice, self.tray = desk, scribe, dice, tray
-        self.starter: int | None = None  # who won the opening dice, if that was entered by hand
-        self._decided: int | None = None  # the last game, by its count, whose opening dice were no tie
-        self._last_half: dict[bool, int] = {}  # who last threw into the right half, and into the left
+    """`showing` is the call whose fault is still on the table. `dice` is a roll not yet known to be anybody's."""
 
-    def announce(self, throw: Throw, player: int | None) -> None:
-        desk = self.desk
-        if throw.void or self.reject(throw, player):
-            return
-        roll = throw.roll
-        if roll is None:
-            return
-        desk.clear("void_throw")
-        if not throw.announced and self.deciding:
-            if roll[0] == roll[1]:
-                desk.say(ev.OpeningTied())
-            elif desk.settings.opening == "afresh":
-                self.decided(None)
-        throw.announced = True
-        if player is not None and (desk.game.turn, desk.game.roll) != (player, roll):
-            self.scribe.give_turn(player)
-            desk.say(ev.Rolled(player, roll))
-            self._last_half.update(dict.fromkeys(throw.halves, player))
+    def __init__(self, scorer: Scorer, tracker: Tracker, tray: bool) -> None:
+        self._scorer, self._tracker, self._tray = scorer, tracker, tray
+        self.showing: Call | None = None
+        self.dice: Roll | None = None
+        self.in_hand: Throw | None = None
+        self._about: float | None = None  # the throw that the showing call is about
+        self._void: set[float] = set()  # throws, like the next three
+        self._accused: float | None = None
+        self._announced: float | None = None
+        self._opened = -1.0
+        self._plain = 0.0  # throws seen plainly; once a die has gone unseen, a missing one proves nothing
+        self._thrower: dict[bool, int] = {}  # who last threw into the right half, and into the left
+
+    def take_up(self, call: Call | None, throw: float | None) -> None:
+        """Goes on from the record, with this call showing."""
+        self.showing, self._about, self._announced = call, throw, None
+        self.dice = self.in_hand = None
+        if isinstance(call, ev.IllegalPlay):
+            self._accused = throw
+
+    def excuse(self, throw: float) -> None:
+        self._void.discard(throw)
+        self._accused = None
+
+    def hear(self, written: list[Step]) -> None:
+        """Takes note of what has gone into the record."""
+        throws = {throw.t: throw for throw in self._tracker.dice.throws}
+        for event, thrown, _ in written:
+            if isinstance(event, ev.Played) and event.mark != "made_up":
+                throw = throws.get(thrown or -1)
+                self._plain = self._plain + 1 if throw is None or is_plain(throw) else -math.inf
+                self._thrower.update({die.x > 0.5: event.player for die in throw.dice} if throw else {})
+                if thrown in self._void:
+                    self._void.remove(thrown)
+                    self._scorer.add(ev.Noted(code="void_throw_stands", player=event.player))
+        if written and not isinstance(self.showing, ev.Lost):
+            self.showing = None
+
+    def update(self, best: History, transcript: Transcript) -> None:
+        game = self._scorer.match.playing
+        self.dice = self.in_hand = None
+        if game and game.offer is None:
+            self._follow_the_dice(game, best, transcript)
+        held = [step for step in transcript.held if isinstance(step.event, ev.IllegalStood | ev.BoardTaken)]
+        if held and isinstance(illegal := held[0].event, ev.IllegalStood):
+            self._call_illegal(illegal, held[0].throw)
+        elif not isinstance(self.showing, ev.IllegalPlay | ev.ThrowRejected):
+            taken = held[0].event if held else None
+            self._warn(self._lost(best, transcript, taken) or self._astray(taken) or self._wrong_double(best))
+
+    def _follow_the_dice(self, game: Game, best: History, transcript: Transcript) -> None:
+        waiting = [throw for throw in self._tracker.dice.throws if transcript.used < throw.t >= (self._announced or 0)]
+        self._void &= {throw.t for throw in self._tracker.dice.throws}
+        played = [step.throw for step in transcript.held if isinstance(step.event, ev.Played)]
+        turn = None if game.turn is None or facing(game.position, game.turn).closed_out else game.turn
+        for throw in waiting:
+            earlier = self.in_hand
+            overtaken = earlier is None or throw.repeats or (earlier.lifted is not None and not best.moving)
+            early = earlier is not None and (earlier.t in played or not overtaken)
+            if throw is waiting[-1] and throw.t not in self._void:
+                self._call_void(throw, game, None if turn is None else turn ^ early)
+            if throw.roll and not early and not throw.voided and throw.t not in self._void:
+                self.in_hand = throw
+        if self.in_hand and self.in_hand.roll:
+            self._announce(self.in_hand, self.in_hand.roll, game, self.in_hand.player if turn is None else turn)
+
+    def _announce(self, throw: Throw, roll: Roll, game: Game, player: int | None) -> None:
+        scorer = self._scorer
+        if isinstance(self.showing, ev.ThrowRejected) and throw.t != self._about:
+            self.showing = None
+        if game.opening and not game.decided and throw.t > self._opened and (roll[0] == roll[1] or self._afresh):
+            self._opened = throw.t
+            scorer.add(ev.OpeningTied(at=throw.t) if roll[0] == roll[1] else ev.OpeningWon(at=throw.t))
+        if throw.t == self._opened:
+            self.in_hand = None
+        elif player is None:
+            self.dice = roll
+        elif (game.turn, game.roll) != (player, roll):
+            if game.roll and self._announced not in (None, throw.t):
+                scorer.add(ev.ThrowWithdrawn(player))
+            scorer.add(ev.Rolled(player, roll, at=throw.t))
+        self._announced = throw.t
 
     @property
-    def deciding(self) -> bool:
-        """Whether the players are throwing one die each, to see who starts."""
-        game = self.desk.game
-        return game.opening and game.turn is None and self._decided != self.desk.games_begun
+    def _afresh(self) -> bool:
+        return self._scorer.match.settings.opening == "afresh"
 
-    def decided(self, starter: int | None) -> None:
-        self.starter, self._decided = starter, self.desk.games_begun
-
-    def reject(self, throw: Throw, player: int | None) -> bool:
-        """Call the throw void if it surely is."""
-        desk = self.desk
-        if (
-            throw.void
+    def _call_void(self, throw: Throw, game: Game, player: int | None) -> None:
+        tracker, settings = self._tracker, self._scorer.match.settings
+        doubted = (
+            len(throw.dice) > 2
+            or throw.found
+            or throw.repeats
+            or tracker.flawed
             or throw.given
-            or throw.excused
-            or not throw.dice
-            or throw.ended
-            or desk.t - throw.landed > TOO_LATE
-        ):
-            return False
-        deciding, lone = self.deciding, len(throw.dice) == 1
-        if deciding and lone:
-            return False
-        reason, die = throw.fault(desk.settings) or (None, throw.dice[0])
-        faint = any(each.first.presence <= SURELY_A_DIE for each in throw.dice)
-        right = die.first.x > 0.5
-        if player is None:
-            by_seat = desk.game.seating.at("bottom" if right else "top")
-            player = by_seat if desk.game.opening else self._last_half.get(right, by_seat)
-        elif reason is None and not (deciding or throw.announced) and self._wrong_half(throw, player):
-            reason = "wrong_half"
-        if reason is None and deciding and self._by_halves and len(throw.halves) == 1 and not faint:
-            reason = "wrong_half"
-        if reason is None and lone and self._out_of_sight(throw):
-            reason = "off_board"
-        if reason:
-            self.scribe.void(throw, player, reason)
-        return reason is not None
+            or throw.lifted is not None
+        )
+        if doubted or self._scorer.t - throw.t > tuning.TOO_LATE:
+            return
+        sure = [die for die in throw.dice if die.presence > tuning.SURELY_A_DIE]
+        halves, deciding = {die.x > 0.5 for die in sure}, game.opening and not game.decided
+        (reason, chance), void = fault(Throw(throw.t, tuple(sure)), settings), None
+        if not sure or all(die.lie == "off_board" for die in sure) or (deciding and len(throw.dice) < 2):
+            return
+        if chance > tuning.SURELY_VOID:
+            void = reason
+        elif len(throw.dice) == 1:
+            alone = tracker.clear and min(tracker.still_for, self._scorer.t - throw.t) >= 2 * tuning.AT_REST
+            others = any(each.lifted is None and each.dice for each in tracker.dice.throws if each.t != throw.t)
+            void = "off_board" if alone and not others and self._plain >= tuning.PLAIN_THROWS else None
+        elif settings.landing == "right_half" and not self._tray and len(sure) == 2:
+            wrong = (
+                len(halves) == 1 if deciding else player is not None and (game.seating.seat(player) == "top") in halves
+            )
+            void = "wrong_half" if wrong else None
+        if void:
+            by_seat = game.seating.at("bottom" if sure[0].x > 0.5 else "top")
+            thrower = self._thrower.get(sure[0].x > 0.5, by_seat) if player is None else player
+            self._void.add(throw.t)
+            self._say(ev.ThrowRejected(thrower, void, at=throw.t), throw.t)
+
+    def _call_illegal(self, play: ev.IllegalStood, throw: float | None) -> None:
+        """Once a turn. After that only the way to mend it is kept up to date."""
+        call = illegal_call(play)
+        if self._accused == throw:
+            self.showing = call
+        else:
+            self._accused = throw
+            self._say(call, throw)
+
+    def _say(self, call: Call, throw: float | None = None) -> None:
+        self.showing, self._about = call, throw
+        # A remark must not open a match, least of all over one that could still be taken up.
+        if self._scorer.record.events and not self._scorer.match.over:
+            self._scorer.add(call)
+
+    def _warn(self, warning: ev.Warned | ev.Lost | None) -> None:
+        if isinstance(self.showing, ev.Lost) and not isinstance(warning, ev.Lost):
+            self._scorer.add(ev.Found())
+        if warning is None or type(warning) is type(self.showing):
+            self.showing = warning
+        else:
+            self._say(warning)
+
+    def _lost(self, best: History, transcript: Transcript, taken: ev.Event | None) -> ev.Lost | None:
+        game, tracker = self._scorer.match.playing, self._tracker
+        if game is None:
+            return None
+        if tracker.blind_for >= tuning.SAY_BLIND:
+            return ev.Lost("cannot_see")
+        unplayed = sum(
+            is_plain(each) and each.t not in self._void for each in tracker.dice.throws if each.t > transcript.used
+        )
+        far = isinstance(taken, ev.BoardTaken) and len(ev.carries(taken.position, game.position)) > tuning.MOST_ASTRAY
+        still_lost = self.showing == ev.Lost() and best.moving
+        return ev.Lost() if (far and self._has_lain) or (unplayed > 2 and best.moving) or still_lost else None
 
     @property
-    def _by_halves(self) -> bool:
-        return self.desk.settings.landing == "right_half" and not self.tray
+    def _has_lain(self) -> bool:
+        tracker = self._tracker
+        thrown = any(throw.lifted is None and throw.roll for throw in tracker.dice.throws[-1:])
+        return self.showing is not None or thrown or (tracker.clear and tracker.still_for >= tuning.POINT_OUT)
 
-    def _wrong_half(self, throw: Throw, player: int) -> bool:
-        left_hand = self.desk.game.seating.seat(player) == "top"
-        return self._by_halves and left_hand in throw.halves
+    def _astray(self, taken: ev.Event | None) -> ev.Warned | None:
+        game = self._scorer.match.playing
+        expected = game.position if game else START
+        if not isinstance(taken, ev.BoardTaken) or self._tracker.flawed or not self._has_lain:
+            return None
+        mend = ev.carries(taken.position, expected)
+        kind: Literal["set_up", "board"] = "set_up" if expected == START else "board"
+        return ev.Warned(kind, None, taken.position, mend) if 0 < len(mend) <= tuning.MOST_ASTRAY else None
 
-    def _out_of_sight(self, throw: Throw) -> bool:
-        """One die in a clear view. That is proof only at a table where dice have always been plain to see."""
-        die, desk = throw.dice[0], self.desk
-        alone = self.dice.down == [throw] and not self.dice.landing and self.dice.trusted
-        in_view = desk.board.clear and min(desk.still, desk.t - throw.landed) >= ALONE
-        return alone and in_view and die.present and throw.real and not throw.unwatched
+    def _wrong_double(self, best: History) -> ev.Warned | None:
+        match, tracker, cube = self._scorer.match, self._tracker, self._tracker.cube
+        if not (cube and cube.on_surface and best.state.playing and best.state.offer is None):
+            return None
+        state = State.of(match, 0) if match.playing else best.state
+        if shows(cube, 2 * state.cube.value) < tuning.SURELY_A_DIE or state.offer is not None:
+            return None
+        why = refusal(match.settings, state, state.turn or 0)
+        if why is None and (self.in_hand is None or self._scorer.t - tracker.cube_moved < tuning.POINT_OUT):
+            return None
+        return ev.Warned("double", None if state.opening else state.turn, refusal=why or "after_throw")
+
+
+def illegal_call(play: ev.IllegalStood) -> ev.IllegalPlay:
+    before = play.before or START
+    found = diagnose(facing(before, play.player), play.roll, facing(play.position, play.player))
+    mend = ev.carries(play.position, facing(found.nearest.result, play.player)) if found else ()
+    return ev.IllegalPlay(play.player, play.roll, play.position, mend=mend, before=before, at=play.at)

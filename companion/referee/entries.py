@@ -1,175 +1,180 @@
-"""Rolls, plays and cube actions that are entered by hand, and corrections of earlier ones."""
+"""Rolls, plays, cube actions and undos that are entered by hand. They go by the record alone, not by the board."""
 
+from dataclasses import replace
+
+from companion.decoding.cube import may_beaver, refusal
+from companion.decoding.history import State
 from companion.errors import BadInput, IllegalEntry
 from companion.record import events as ev
 from companion.record.game import Game, play_event
 from companion.record.seating import Seating
-from companion.record.sheet import facing
-from companion.referee import commands as do
-from companion.referee.cube import may_beaver, refusal
-from companion.referee.desk import Desk
-from companion.referee.throws import Throw
-from companion.referee.turns import Turns
-from companion.rules import Position, Roll, diagnose, legal_results, opening, parse_play, rolls_explaining
+from companion.record.sheet import facing, made_up_roll
+from companion.referee import commands as cmd
+from companion.referee.scorer import Scorer
+from companion.rules import Position, Roll, diagnose, legal_results, opening, parse_play
+from companion.views.words import refusal_words
+
+_REPLIES: dict[str, type[ev.Took | ev.Passed | ev.Beavered]] = {
+    "take": ev.Took,
+    "pass": ev.Passed,
+    "beaver": ev.Beavered,
+}
+_TURNS = (ev.GameStarted, ev.Seated, ev.BoardTaken, ev.Resigned, ev.OpeningTied, ev.OpeningWon, ev.Rolled, ev.Played)
+_UNDOABLE = (*_TURNS, ev.Doubled, *_REPLIES.values(), ev.Swapped)
+
+
+def ordered(roll: Roll) -> Roll:
+    return max(roll), min(roll)
+
+
+def on_turn(game: Game) -> list[int]:
+    """Who may be next to move a checker."""
+    if game.turn is None:
+        return [0, 1]
+    return [game.turn, 1 - game.turn] if facing(game.position, game.turn).closed_out else [game.turn]
 
 
 class Entries:
-    def __init__(self, desk: Desk, turns: Turns) -> None:
-        self.desk, self.turns = desk, turns
+    """`ready` is how the checkers have been set up for a game that has not begun."""
 
-    def _game(self) -> Game:
+    def __init__(self, scorer: Scorer, ready: Seating | None = None) -> None:
+        self._scorer, self._ready = scorer, ready
+
+    @property
+    def game(self) -> Game:
+        if not (game := self._scorer.match.playing):
+            raise BadInput("no game is being played")
+        return game
+
+    def begin(self) -> Game:
         """The game under way. A roll or a play begins one."""
-        desk = self.desk
-        if not desk.match.playing:
-            if desk.match.over:
+        match = self._scorer.match
+        if not match.playing:
+            if match.over:
                 raise BadInput("the match is over: start a new one")
-            desk.new_game(desk.ready or desk.match.seating or Seating())
-            self.turns.restart()
-        if desk.game.offer is not None:
+            self._scorer.add(ev.GameStarted(self._ready or match.seating or Seating()))
+        if self.game.offer is not None:
             raise BadInput("the double must be taken or passed first")
-        return desk.game
+        return self.game
 
-    def roll(self, command: do.EnterRoll) -> None:
-        """With the board in view, tapped dice are one more throw, unless they say what the dice in hand show."""
-        desk, game, roll, player = self.desk, self._game(), _ordered(command.roll), command.player
-        throws = self.turns.throws
-        seen = throws and throws[0].dice and not throws[0].idle
-        if not desk.sighted:
-            self._blind_roll(command)
-        elif (seen and (player is None or player in desk.on_turn())) or (throws and game.roll and player == game.turn):
-            self._reread(throws[0], roll)
-        else:
-            throws.append(Throw(desk.t, given=roll, player=player))
-
-    def _blind_roll(self, command: do.EnterRoll) -> None:
-        desk, player = self.desk, command.player
-        if player is None and self.turns.calls.deciding:
-            player = opening(*command.roll)
-            if player is None:
-                desk.say(ev.OpeningTied())
+    def roll(self, roll: Roll, player: int | None) -> None:
+        """A roll that cannot be played ends the turn."""
+        game, scorer = self.begin(), self._scorer
+        if player is None and game.opening and game.turn is None and not game.decided:
+            player = opening(*roll)
+            if player is None or scorer.match.settings.opening == "afresh":
+                scorer.add(ev.OpeningTied() if player is None else ev.OpeningWon(player))
                 return
-            if desk.settings.opening == "afresh":
-                self.turns.calls.decided(player)
-                return
-        player = self._player(player)
-        desk.say(ev.Rolled(player, _ordered(command.roll)))
-        self.turns.restart()
-        if self._results() == {desk.game.position}:
+        scorer.add(ev.Rolled(self._player(player), ordered(roll)))
+        if self._results() == {game.position}:
             self.forced_play()
 
-    def _reread(self, throw: Throw, roll: Roll) -> None:
-        throw.given, throw.void, throw.called = roll, None, False
-        self.desk.clear("void_throw", "illegal_play")
-        if self.desk.game.roll not in (None, roll) and self.desk.game.turn is not None:
-            self.desk.say(ev.Rolled(self.desk.game.turn, roll))
+    def play(self, command: cmd.EnterPlay, dice: Roll | None = None) -> None:
+        """`dice` are in view, but not yet known to be anybody's."""
+        game = self.begin()
+        roll, named = command.roll or game.roll or dice, command.player
+        if named is None and game.turn is None and game.opening and command.roll:
+            named = opening(*command.roll)
+        player = self._player(named)
+        if roll is None and not command.moves.strip() and facing(game.position, player).closed_out:
+            self.no_throw(player)
+        elif roll is None:
+            raise BadInput("enter the roll first")
+        else:
+            after = parse_play(facing(game.position, player), roll, command.moves)
+            self.record(player, ordered(roll), facing(after, player), command.stand)
 
-    def _player(self, named: int | None) -> int:
-        game = self.desk.game
-        player = named if named is not None else game.turn if game.turn is not None else self.turns.calls.starter
-        if player is None:
-            raise BadInput("say which player it is")
-        if player not in self.desk.on_turn():
-            raise BadInput(f"it is {self.desk.name(1 - player)}'s turn")
-        self.turns.scribe.give_turn(player)
-        return player
-
-    def _results(self) -> set[Position]:
-        game = self.desk.game
-        if game.roll is None or game.turn is None:
-            return set()
-        return {facing(result, game.turn) for result in legal_results(facing(game.position, game.turn), game.roll)}
+    def record(self, player: int, roll: Roll, after: Position, stand: bool = False) -> None:
+        """In a silent match an illegal play stands, as refusing it would point it out."""
+        before, settings = self.game.position, self._scorer.match.settings
+        fault = diagnose(facing(before, player), roll, facing(after, player))
+        if fault and not (stand or (settings.silent and self._scorer.by == "player")):
+            raise IllegalEntry(fault.words(settings.players[player]))
+        self._scorer.add(play_event(player, roll, before, facing(facing(after, player).checked(), player), "entered"))
 
     def forced_play(self) -> None:
-        game, results = self.desk.game, self._results()
+        game, results = self.game, self._results()
         if len(results) != 1 or game.turn is None or game.roll is None:
             raise BadInput("enter the play" if results else "enter the roll first")
         self.record(game.turn, game.roll, results.pop())
 
-    def play(self, command: do.EnterPlay) -> None:
-        game, throws = self._game(), self.turns.throws
-        roll = command.roll or game.roll or (throws[0].roll if throws else None)
-        player = self._player(command.player)
-        if roll is None and not command.moves.strip() and facing(game.position, player).closed_out:
-            self.turns.scribe.no_throw(player)
-            return
-        if roll is None:
-            raise BadInput("enter the roll first")
-        after = parse_play(facing(self.desk.game.position, player), roll, command.moves)
-        self.record(player, _ordered(roll), facing(after, player), command.stand)
+    def no_throw(self, player: int) -> None:
+        position = self.game.position
+        roll = self.game.roll or made_up_roll(facing(position, player))
+        self._scorer.add(ev.Played(player, roll, position, (), None if self.game.roll else "made_up", position))
 
-    def record(self, player: int, roll: Roll, after: Position, stand: bool = False) -> None:
-        self.turns.scribe.write(self._checked(player, roll, self.desk.game.position, after, stand), None)
-        self.turns.throws.clear()
-        self.turns.restart()
-        self.desk.hush()
-
-    def _checked(self, player: int, roll: Roll, before: Position, after: Position, stand: bool) -> ev.Played:
-        diagnosis = diagnose(facing(before, player), roll, facing(after, player))
-        if diagnosis and not stand:
-            raise IllegalEntry(diagnosis.words(self.desk.name(player)))
-        return play_event(player, roll, before, facing(facing(after, player).checked(), player), "entered")
-
-    def cube(self, command: do.EnterCube) -> None:
-        desk = self.desk
-        if not desk.match.playing:
-            raise BadInput("no game is being played")
+    def cube(self, command: cmd.EnterCube) -> None:
+        offer, settings = self.game.offer, self._scorer.match.settings
         if command.action == "double":
-            self._double(command.player)
-            return
-        if desk.game.offer is None or command.player == desk.game.offer:
+            if self.begin().roll:
+                raise BadInput("a double must come before the throw")
+            player = 0 if self.game.opening else self._player(command.player)
+            if why := refusal(settings, State.of(self._scorer.match, 0), player):
+                raise BadInput(refusal_words(why))
+            self._scorer.add(ev.Doubled(player))
+        elif offer is None or command.player == offer:
             raise BadInput("no double is waiting for that reply")
-        if command.action == "beaver" and not may_beaver(desk.settings):
+        elif command.action == "beaver" and not may_beaver(settings):
             raise BadInput("beavers are not allowed")
-        replies: dict[str, type[ev.Took | ev.Passed | ev.Beavered]] = {
-            "take": ev.Took,
-            "pass": ev.Passed,
-            "beaver": ev.Beavered,
+        else:
+            self._scorer.add(_REPLIES[command.action](1 - offer))
+
+    def resign(self, player: int, value: int) -> None:
+        if not self._scorer.match.playing:
+            raise BadInput("no game is being played")
+        self._scorer.add(ev.Resigned(player, value, "entered"))
+
+    def swap_colours(self) -> None:
+        """A game under way has been credited to the wrong names from its start, so all of it changes hands."""
+        match = self._scorer.match
+        seating = self._ready or match.seating or Seating()
+        self._scorer.add(ev.Swapped() if match.playing else ev.Seated(replace(seating, dark=1 - seating.dark)))
+
+    def undo(self) -> None:
+        """Takes back all that a person's last command did, or else the last thing that the referee recorded."""
+        record = self._scorer.record
+        standing = (n for n in reversed(range(len(record.events))) if record.stands(n))
+        last = next(filter(self._can_undo, standing), None)
+        if last is None:
+            raise BadInput("there is nothing to undo")
+        first, event = last, record.events[last]
+        while event.by_hand and first > 1 and record.events[first - 1].t == event.t:
+            first -= 1
+        # Whatever the referee has said since, such as the next roll, was said of a turn that is no more.
+        said = (ev.Rolled, ev.ThrowRejected, ev.ThrowWithdrawn, ev.IllegalPlay, ev.Noted)
+        later = [n for n in range(last + 1, len(record.events)) if isinstance(record.events[n], said)]
+        numbers = {
+            *range(first, last + 1),
+            *later,
+            *(n for each in range(first, last + 1) for n in record.consequences(each)),
         }
-        desk.say(replies[command.action](1 - desk.game.offer))
+        self._scorer.add(ev.Undone(tuple(sorted(filter(record.stands, numbers))), stepwise=True))
 
-    def _double(self, named: int | None) -> None:
-        desk = self.desk
-        if desk.sighted and not desk.hushed:
-            self.turns.close()
-        if self._game().roll:
-            raise BadInput("a double must come before the throw")
-        player = 0 if desk.game.opening else self._player(named)
-        if why := refusal(desk.settings, desk.game, player):
-            raise BadInput(why)
-        desk.clear("double", "void_throw")
-        desk.say(ev.Doubled(player))
-        self.turns.restart()
+    def _can_undo(self, number: int) -> bool:
+        event, match = self._scorer.record.events[number], self._scorer.match
+        if isinstance(event, ev.Undone):
+            return event.by_hand and not event.stepwise
+        if isinstance(event, ev.Corrected | ev.Inserted):
+            return event.by != "referee"
+        if isinstance(event, ev.ThrowRejected | ev.SettingsChanged):
+            return event.by_hand
+        if isinstance(event, ev.Rolled) and not event.by_hand:  # one that was withdrawn must not come back
+            return match.game is not None and match.game.thrown == number
+        return isinstance(event, _UNDOABLE) or (isinstance(event, ev.MatchEnded) and event.player is None)
 
-    def correct(self, command: do.Correct) -> None:
-        desk, number = self.desk, command.number
-        if command.roll is None and command.moves is None:
-            raise BadInput("give the right roll, the right play, or both")
-        if number is None and command.roll and command.moves is None and desk.match.playing and self.turns.throws:
-            self._reread(self.turns.throws[0], _ordered(command.roll))
-            return
-        plays = [turn for game in desk.match.games for turn in game.turns if number in (None, turn.number)]
-        turn = next((turn for turn in reversed(plays) if turn.kind == "play"), None)
-        if turn is None or turn.roll is None or turn.player is None:
-            raise BadInput("there is no such play to correct")
-        roll, before, after = _ordered(command.roll or turn.roll), facing(turn.before, turn.player), turn.after
-        if command.moves is not None:
-            after = facing(parse_play(before, roll, command.moves), turn.player)
-        elif not command.stand and roll not in rolls_explaining(before, facing(after, turn.player)):
-            raise BadInput("the recorded play does not fit that roll: give the play as well")
-        self.replace(turn.number, self._checked(turn.player, roll, turn.before, after, command.stand))
+    def _player(self, named: int | None) -> int:
+        game = self.game
+        player = game.turn if named is None else named
+        if player is None:
+            raise BadInput("say which player it is")
+        if player not in on_turn(game) and not game.opening:
+            raise BadInput(f"it is {self._scorer.match.settings.players[1 - player]}'s turn")
+        if game.turn == 1 - player and not game.opening:
+            self.no_throw(game.turn)
+        return player
 
-    def replace(self, number: int, event: ev.Event) -> None:
-        desk, before = self.desk, self.desk.match
-        desk.say(ev.Corrected(number, event))
-        if any(was.result and not game.result for was, game in zip(before.games[:-1], desk.match.games, strict=False)):
-            raise BadInput("that would leave a finished game unfinished")
-        self.turns.scribe.settle(number)
-        desk.unlearn()
-        if desk.game.position != before.games[-1].position:
-            desk.hush()
-        if not (desk.match.playing and before.playing):
-            self.turns.restart()
-
-
-def _ordered(roll: Roll) -> Roll:
-    return max(roll), min(roll)
+    def _results(self) -> set[Position]:
+        game = self.game
+        if game.roll is None or game.turn is None:
+            return set()
+        return {facing(result, game.turn) for result in legal_results(facing(game.position, game.turn), game.roll)}

@@ -1,199 +1,212 @@
 """Carries out commands. One that cannot be carried out raises BadInput, with the reason for the player."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from companion.decoding.evidence import Evidence
 from companion.errors import BadInput
 from companion.record import events as ev
-from companion.record.game import Game
 from companion.record.seating import HOMES, Seating
 from companion.record.sheet import facing
-from companion.referee import commands as do
-from companion.referee.desk import Desk
+from companion.referee import commands as cmd
+from companion.referee.calls import illegal_call
 from companion.referee.edits import edit
-from companion.referee.entries import Entries
-from companion.referee.throws import Throw
-from companion.referee.turns import Turns
-from companion.rules import BAR, START, Position, game_value
-
-_UNDOABLE = (
-    *(ev.GameStarted, ev.Seated, ev.BoardTaken, ev.Resigned, ev.OpeningTied, ev.Rolled, ev.Played),
-    *(ev.Doubled, ev.Took, ev.Passed, ev.Beavered, ev.Corrected, ev.Swapped),
-)
-_NO_POSITION = Position((15,) + (0,) * BAR, (15,) + (0,) * BAR)
+from companion.referee.entries import Entries, on_turn, ordered
+from companion.referee.follower import Follower
+from companion.referee.revision import decode_again
+from companion.referee.scorer import Scorer
+from companion.rules import START, Roll, game_value
+from companion.tracking.observation import Throw
 
 
 class Orders:
-    def __init__(self, desk: Desk, turns: Turns, entries: Entries) -> None:
-        self.desk, self.turns, self.entries = desk, turns, entries
+    """Whatever a person enters is written as theirs, and the game is then followed afresh from the record."""
 
-    def obey(self, command: do.Command) -> None:
-        desk = self.desk
+    def __init__(self, scorer: Scorer, follower: Follower, observations: Callable[[], Sequence[bytes]]) -> None:
+        self._scorer, self._follower, self._observations = scorer, follower, observations
+        self._entries = Entries(scorer, follower.ready)
+
+    def obey(self, command: cmd.Command) -> None:
+        scorer, follower, entries = self._scorer, self._follower, self._entries
         match command:
-            case do.StartMatch(settings):
-                desk.new_match(settings)
-                self.turns.restart()
-            case do.EndMatch():
-                if desk.match.over or not desk.record.events:
-                    raise BadInput("no match is being played")
-                desk.say(ev.MatchEnded(None, desk.match.score))
-                desk.alert = None
-                self.turns.restart()
-            case do.ChangeSettings(settings):
-                desk.say(ev.SettingsChanged(settings))
-            case do.Pause(paused):
-                if paused != desk.match.paused:
-                    desk.say(ev.Paused(paused))
-                    desk.unwatched = True
-                    self.turns.restart()
-            case do.Answer(question, option):
-                self._answer(question, option)
-            case do.Undo():
-                self._undo()
-            case do.EnterRoll():
-                self.entries.roll(command)
-            case do.EnterPlay():
-                self.entries.play(command)
-            case do.EnterCube():
-                self.entries.cube(command)
-            case do.Correct():
-                self.entries.correct(command)
-            case do.Resign(player, value):
-                self._game()
-                desk.say(ev.Resigned(player, value, "entered"))
-                desk.alert = None
-                self.turns.restart()
-            case do.EndTurn(seat):
-                self._end_turn(None if seat is None else self._game().seating.at(seat))
-            case do.VoidThrow():
-                self._void_throw()
-            case do.LetStand():
+            case cmd.EnterRoll(roll, player) if follower.sighted:
+                self._tap_roll(roll, player)
+            case cmd.Correct(None, roll, None) if roll and follower.calls.in_hand:
+                self._reread(follower.calls.in_hand, roll)
+            case cmd.EndTurn():
+                self._end_turn(command)
+            case cmd.Confirm() if scorer.match.questions and not self._stoppage:
+                self._edit(cmd.Answer(scorer.match.questions[-1][0], 0))
+            case cmd.LetStand() | cmd.Confirm():
                 self._let_stand()
-            case do.Confirm():
-                if desk.match.questions and not (desk.alert and desk.alert.kind in ("illegal_play", "void_throw")):
-                    self._answer(desk.match.questions[-1][0], 0)
-                else:
-                    self._let_stand()
-            case do.SwapColours():
-                self._swap_colours()
-            case do.TakeBoard():
+            case cmd.Edit():
+                self._edit(command)
+            case cmd.Prepare(settings):
+                if scorer.record.events and not scorer.match.over:
+                    raise BadInput("a match is being played: change its settings, or end it")
+                scorer.prepare(settings)
+                follower.restart(keep_dice=True)
+            case cmd.StartMatch(settings):
+                scorer.add(ev.MatchStarted(settings))
+                follower.restart(keep_dice=True)
+            case cmd.Pause(paused):
+                if paused != scorer.match.paused:
+                    scorer.add(ev.Paused(paused))
+                    follower.restart(unwatched=True)
+            case cmd.Undo():
+                entries.undo()
+                follower.restart(undone=True)
+            case _:
+                self._enter(command)
+                follower.restart()
+                last = scorer.added[-1]
+                if isinstance(last, ev.IllegalStood) and scorer.match.settings.silent:
+                    scorer.add(call := illegal_call(last))
+                    follower.calls.take_up(call, None)
+
+    def _enter(self, command: cmd.Command) -> None:
+        scorer, entries = self._scorer, self._entries
+        match command:
+            case cmd.EndMatch():
+                if scorer.match.over or not scorer.record.events:
+                    raise BadInput("no match is being played")
+                scorer.add(ev.MatchEnded(None, scorer.match.score))
+            case cmd.EnterRoll(roll, player):
+                entries.roll(roll, player)
+            case cmd.EnterPlay():
+                entries.play(command, self._follower.calls.dice)
+            case cmd.EnterCube(action):
+                if action == "double":
+                    self._follower.close_turn()
+                entries.cube(command)
+            case cmd.Resign(player, value):
+                self._follower.close_turn()
+                entries.resign(player, value)
+            case cmd.VoidThrow():
+                if not (entries.game.roll or self._follower.calls.dice):
+                    raise BadInput("there is no throw to void")
+                scorer.add(ev.ThrowRejected(entries.game.turn or 0, "voided"))
+            case cmd.SwapColours():
+                entries.swap_colours()
+            case cmd.TakeBoard():
                 self._take_board(command)
-            case do.Edit():
-                for event in edit(desk.record, command):
-                    desk.say(event)
+            case _:
+                raise TypeError(f"no such command: {command!r}")
 
-    def _game(self) -> Game:
-        if not self.desk.match.playing:
-            raise BadInput("no game is being played")
-        return self.desk.game
+    @property
+    def _stoppage(self) -> bool:
+        return isinstance(self._follower.calls.showing, ev.IllegalPlay | ev.ThrowRejected)
 
-    def _answer(self, number: int, option: int) -> None:
-        question = dict(self.desk.match.questions).get(number)
-        if question is None:
-            raise BadInput("that question is not open")
-        if not 0 <= option < len(question.options):
-            raise BadInput("that is not one of the answers")
-        self.desk.say(ev.Answered(number, option))
-        if option:
-            self.entries.replace(question.about, question.options[option].event)
-        self.turns.scribe.settle(question.about)
-
-    def _undo(self) -> None:
-        desk, record = self.desk, self.desk.record
-        for number, event in reversed(list(enumerate(record.events))):
-            closed = isinstance(event, ev.MatchEnded) and event.player is None
-            if record.stands(number) and (closed or isinstance(event, _UNDOABLE)):
-                # A roll that was withdrawn must not come back into force when what followed it is undone.
-                if isinstance(event, ev.Rolled) and desk.game.thrown != number:
-                    continue
-                desk.say(ev.Undone((number,)))
-                desk.unlearn()
-                desk.hush()
-                self.turns.throws.clear()
-                self.turns.restart()
+    def _edit(self, command: cmd.Edit) -> None:
+        scorer, before = self._scorer, self._scorer.match
+        if isinstance(command, cmd.Correct) and command.number is None:
+            if command.moves is None and command.roll and before.playing and before.playing.roll:
+                self._enter(cmd.EnterRoll(command.roll, before.playing.turn))
+                self._follower.restart()
                 return
-        raise BadInput("there is nothing to undo")
+            plays = [turn.number for game in before.games[-2:] for turn in game.turns if turn.kind == "play"]
+            command = replace(command, number=plays[-1] if plays else None)
+        numbers = [scorer.add(event) for event in edit(scorer.record, command)]
+        first = scorer.record.events[numbers[0]]
+        if isinstance(first, ev.Corrected | ev.Inserted):
+            changed = first.number if isinstance(first, ev.Corrected) else numbers[0]
+            was, now = before.find(changed), scorer.match.find(changed)
+            if now and not (was and (was[1].after, was[1].cube) == (now[1].after, now[1].cube)):
+                with scorer.writing_as("referee"):
+                    decode_again(scorer, *now, numbers[0], self._observations())
+        self._follower.restart(keep_dice=True)
 
-    def _end_turn(self, player: int | None) -> None:
-        game, throws = self._game(), self.turns.throws
-        if player is not None and player not in self.desk.on_turn():
-            return
-        if not throws and game.turn is not None and game.offer is None and facing(game.position, game.turn).closed_out:
-            moved = self.desk.sighted and self.desk.evidence().movers(game.position)
-            if player == game.turn or (player is None and not moved):
-                self.turns.scribe.no_throw(game.turn)
-                return
-        if not self.desk.sighted:
-            self.entries.forced_play()
-            return
-        if game.offer is not None:
-            self.desk.say(ev.Took(1 - game.offer))
-        if not throws:
-            throws.append(Throw(self.desk.t, met=True, unwatched=self.desk.unwatched))
-        throws[0].ended = True
+    def _tap_roll(self, roll: Roll, player: int | None) -> None:
+        """With the board in view, tapped dice are one more throw, unless they say what the dice in hand show."""
+        follower = self._follower
+        hand = follower.calls.in_hand
+        if not (hand and hand.dice):
+            follower.close_turn()
+        game, hand = self._entries.begin(), follower.calls.in_hand
+        if (
+            hand
+            and (player is None or player in on_turn(game))
+            and (hand.dice or player is not None or not follower.moving)
+        ):
+            self._reread(hand, roll)
+        elif game.opening and not hand and not follower.moving:
+            self._entries.roll(roll, player)
+            follower.restart()
+        else:
+            if not hand and game.turn is not None and player in (None, game.turn) and len(on_turn(game)) == 1:
+                self._scorer.add(ev.Rolled(game.turn, ordered(roll)))
+            follower.tap(Throw(self._scorer.t, given=ordered(roll), player=player))
 
-    def _void_throw(self) -> None:
-        game, throws = self._game(), self.turns.throws
-        if not throws or not (game.roll or throws[0].roll):
-            raise BadInput("there is no throw to void")
-        self.desk.say(ev.ThrowRejected(game.turn or 0, "voided"))
-        self.desk.clear("illegal_play", "void_throw")
-        del throws[0]
+    def _reread(self, throw: Throw, roll: Roll) -> None:
+        if (game := self._entries.game).turn is not None and len(on_turn(game)) == 1:
+            self._scorer.add(ev.Rolled(game.turn, ordered(roll)))
+        self._follower.reread(throw, ordered(roll))
+
+    def _end_turn(self, command: cmd.EndTurn) -> None:
+        game, follower = self._entries.game, self._follower
+        player = None if command.seat is None else game.seating.at(command.seat)
+        if game.offer is not None and player != game.offer:
+            self._scorer.add(ev.Took(1 - game.offer))
+            follower.restart(keep_dice=True)
+            return
+        if player is not None and player not in (*on_turn(game), follower.mover):
+            return
+        closed_out = game.turn is not None and facing(game.position, game.turn).closed_out
+        if (
+            closed_out
+            and game.turn is not None
+            and (player == game.turn or (player is None and follower.mover is None))
+        ):
+            follower.close_turn()
+            if self._entries.game.turn == game.turn:
+                self._entries.no_throw(game.turn)
+                follower.restart()
+        elif follower.sighted:
+            follower.tracker.end_turn()
+        else:
+            self._entries.forced_play()
+            follower.restart()
 
     def _let_stand(self) -> None:
-        desk, alert = self.desk, self.desk.alert
-        throw = self.turns.throws[0] if self.turns.throws else None
-        if alert and alert.kind == "void_throw" and throw:
-            if throw.roll is None:
-                raise BadInput("only one die was seen: enter the roll")
-            desk.say(ev.Noted("A throw that was called void stands."))
-            desk.alert, throw.void, throw.excused = None, None, True
-        elif alert and alert.kind == "illegal_play" and alert.position and alert.player is not None and throw:
-            self.entries.record(alert.player, throw.roll or (0, 0), alert.position, stand=True)
-        elif alert and alert.kind in ("board", "set_up") and alert.position:
-            self._take_board(do.TakeBoard())
-        else:
-            raise BadInput("there is no illegal play or void throw to let stand")
+        follower = self._follower
+        match follower.calls.showing:
+            case ev.ThrowRejected(player):
+                throw = follower.tracker.dice.throws[-1] if follower.tracker.dice.throws else None
+                if throw is None or throw.roll is None:
+                    raise BadInput("only one die was seen: enter the roll")
+                self._scorer.add(ev.Noted(code="void_throw_stands", player=player))
+                self._reread(throw, throw.roll)
+            case ev.IllegalPlay(player, roll, position) if self._entries.game.turn != 1 - player:
+                self._entries.record(player, roll, position, stand=True)
+                follower.restart()
+            case ev.IllegalPlay():  # it was tapped in, and stands already
+                follower.calls.take_up(None, None)
+            case ev.Warned("board" | "set_up"):
+                game = self._scorer.match.playing
+                self.obey(cmd.TakeBoard(game.turn if game else None))
+            case _:
+                raise BadInput("there is no illegal play or void throw to let stand")
 
-    def _swap_colours(self) -> None:
-        """The game under way has been credited to the wrong names from its start, so all of it changes hands."""
-        desk = self.desk
-        game = desk.match.playing
-        if not game:
-            seating = desk.ready or desk.match.seating or Seating()
-            desk.say(ev.Seated(replace(seating, dark=1 - seating.dark)))
-            desk.ready = desk.ready and desk.match.seating
-            return
-        desk.say(ev.Swapped())
-        desk.alert = None
-        self.turns.scribe.revisions.clear()
-        self.turns.restart()
-
-    def _take_board(self, command: do.TakeBoard) -> None:
-        desk, game = self.desk, self.desk.match.playing
-        if not desk.sighted or not (desk.board.in_view or desk.settled):
+    def _take_board(self, command: cmd.TakeBoard) -> None:
+        scorer, tracker, game = self._scorer, self._follower.tracker, self._scorer.match.playing
+        if not self._follower.sighted or not (tracker.clear or tracker.at_rest):
             raise BadInput("the board cannot be seen whole just now")
-        if command.cube and (
-            command.cube.owner not in (None, 0, 1) or command.cube.value not in [2**n for n in range(13)]
-        ):
+        cube = command.cube
+        if cube and (cube.owner not in (None, 0, 1) or cube.value not in [2**n for n in range(13)]):
             raise BadInput("the cube's value must be 1, 2, 4 and so on, and its owner 0, 1 or nobody")
-        known = game.seating if game else desk.match.seating or Seating()
+        known = game.seating if game else scorer.match.seating or Seating()
         homes = (command.home,) if command.home is not None else (known.home,) if game else HOMES
-        near, step = (game.position, 0.1) if game and homes == (known.home,) else (_NO_POSITION, 0.0)
+        evidence, near = Evidence(tracker.observe("rest")), game.position if game else START
         seatings = [Seating(known.dark, home) for home in homes]
-        seen = {each: desk.board.evidence(each, stale=True).as_seen(near, (0, 0), step)[0] for each in seatings}
-        seating = min(seen, key=lambda each: sum(seen[each].pips))  # checkers gather toward their homes
-        position = seen[seating]
+        seen = {each: evidence.as_seen(each, near, 0.01, (0.0, 0.0))[0] for each in seatings}
+        # Checkers gather toward their homes.
+        seating = min(seen, key=lambda each: (seen[each] != START, sum(seen[each].pips)))
+        position, turn = seen[seating], command.player
         if game_value(position) or game_value(position.flipped()):
             raise BadInput("the board does not show a game in progress: one side has no checkers on it")
-        turn = command.player
         if not game:
-            desk.new_game(seating, position, turn)
+            scorer.add(ev.GameStarted(seating, position, turn))
         elif seating != game.seating:
-            desk.say(ev.Seated(seating))
-        if game or command.cube or (turn is None and position != START):
-            desk.say(ev.BoardTaken(position, turn, command.cube))
-        self.turns.scribe.found()
-        desk.alert, desk.unwatched = None, False
-        desk.unlearn()
-        desk.know(position, surely=False)
-        self.turns.restart()
+            scorer.add(ev.Seated(seating))
+        if game or cube or (turn is None and position != START):
+            scorer.add(ev.BoardTaken(position, turn, cube))

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from companion.record import events as ev
 from companion.record.events import Carry
 from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.rules import START, Cube, Position, Roll
-from companion.views.words import roll_name
+from companion.views.words import describe, roll_name
 
 Phase = Literal["set_up", "opening", "to_throw", "to_play", "doubled", "over", "paused"]
 Sight = Literal["none", "watching", "hand", "blind"]
@@ -39,6 +40,18 @@ class View:
     text: str
 
 
+def alert_of(call: ev.IllegalPlay | ev.ThrowRejected | ev.Warned | ev.Lost, match: Match) -> Alert:
+    text = describe(call, match)
+    match call:
+        case ev.IllegalPlay():
+            return Alert("illegal_play", text, call.player, call.position, call.mend)
+        case ev.Warned():
+            return Alert(call.kind, text, call.player, call.position, call.mend)
+        case ev.ThrowRejected():
+            return Alert("void_throw", text, call.player)
+    return Alert("lost", text)
+
+
 def view_of(match: Match, sight: Sight, alert: Alert | None, dice: Roll | None, ready: Seating | None) -> View:
     """`dice` are in view but not yet known to be anybody's; `ready` is how the next game has been set up."""
     game = match.playing
@@ -52,14 +65,14 @@ def view_of(match: Match, sight: Sight, alert: Alert | None, dice: Roll | None, 
         phase, text = "over", "Play has ended." if winner is None else f"{match.settings.players[winner]} has won."
     elif game is None and ready is None:
         phase, text = "set_up", "Set up the checkers."
-    elif game is None or (game.opening and roll is None):
+    elif game is None or (game.opening and roll is None and not game.decided):
         phase, text = "opening", "Throw one die each."
     elif offer is not None:
         phase, text = "doubled", f"{match.settings.players[1 - offer]} to take or pass."
     else:
-        who = "Either player" if turn is None else match.settings.players[turn]
+        who = match.settings.players[turn] if turn is not None else "The starter" if game.opening else "Either player"
         phase, text = ("to_play", f"{who} to play {roll_name(roll)}.") if roll else ("to_throw", f"{who} to throw.")
-        if turn is None and roll and game.opening:
+        if turn is None and roll and game.opening and not game.decided:
             text = f"The opening roll is {roll_name(roll)}."
     seating = (None if game else ready) or match.seating or Seating()
     position, cube = (shown.position, shown.cube) if shown else (START, Cube())

@@ -21,6 +21,8 @@ INCIDENTS = {
     "slide": "a checker is slid along, and stops on the way",
     "tidy": "a row is tidied",
     "both_hands": "both hands move checkers at once",
+    "snatch": "the opponent takes the dice while the play is being made",
+    "hover": "a hand stays over the board from this turn into the next",
     "change_mind": "the play is changed after the dice are lifted",
     "illegal": "an illegal play is made, and then mended",
     "illegal_stands": "an illegal play is made, and the game goes on from it",
@@ -36,7 +38,7 @@ INCIDENTS = {
 
 @dataclass(frozen=True)
 class Habits:
-    """The defaults are tidy and quick. `rates` gives the chance of each incident in a turn."""
+    """The defaults are tidy and quick. `rates` gives the chance of each incident in a turn to which it can happen."""
 
     clock: bool = False  # one pair of dice, which the opponent collects
     spare_dice: bool = False  # lying in a tray
@@ -44,6 +46,7 @@ class Habits:
     changes_sides: bool = False  # between games
     leaves_last_dice: bool = True  # on the board, when the game is won
     resigns_lost_races: float = 0.0  # the chance, each turn, once a race is hopeless
+    human_pace: bool = False  # checkers go one at a time, and pauses are of any length
     rates: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -56,11 +59,14 @@ CLUB = Habits(
     spare_dice=True,
     changes_sides=True,
     resigns_lost_races=0.1,
+    human_pace=True,
     rates={
-        **{"cock": 0.02, "on_checker": 0.015, "off_board": 0.007, "out_of_sight": 0.003},
+        **{"cock": 0.02, "on_checker": 0.015, "off_board": 0.007, "out_of_sight": 0.003, "wrong_half": 0.01},
+        **{"unseen_dice": 0.002, "cover": 0.001, "snatch": 0.03, "hover": 0.1},
         **{"play_void": 0.002, "rethrow": 0.003, "premature": 0.04, "same_roll": 0.005},
         **{"try": 0.1, "think": 0.05, "push": 0.05, "slide": 0.05, "tidy": 0.03, "both_hands": 0.05},
         **{"change_mind": 0.003, "illegal": 0.008, "illegal_stands": 0.002},
-        **{"double_take": 0.012, "double_pass": 0.005},
+        **{"double_take": 0.012, "double_pass": 0.005, "beaver": 0.002, "bad_double": 0.002},
+        **{"resign": 0.0005, "resign_after_throw": 0.0005, "wrong_set_up": 0.03},
     },
 )

@@ -1,6 +1,7 @@
 """Sightings straight from scenes, with the kinds of error that vision makes and no picture drawn.
 
 An error belongs to a place and a count on one board, or to a die as it lies, so it comes back in every look.
+Others last for a while: a false die, a point that is miscounted, a hand that is not wholly masked.
 """
 
 import math
@@ -10,7 +11,19 @@ from random import Random
 
 import numpy as np
 
-from companion.sighting import CHECKERS, COUNTS, CUBE_FACES, GRID, LIES, Flags, Floats, SeenCube, SeenDie, Sighting
+from companion.sighting import (
+    CHECKERS,
+    COUNTS,
+    CUBE_FACES,
+    GRID,
+    LIES,
+    PLACES,
+    Flags,
+    Floats,
+    SeenCube,
+    SeenDie,
+    Sighting,
+)
 from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
 
 Span = tuple[float, float]  # a likelihood is drawn from between these, evenly in its logarithm
@@ -31,6 +44,11 @@ class Noise:
     die_missed: float = 0.0
     lie_doubted: float = 0.0
     phantom: float = 0.0  # a faint die that is none, in each look
+    false_die: float = 0.0  # one that is believed in arrives, at a look, and stays for some seconds
+    miscount: float = 0.0  # a place begins, at a look, to read one checker short for some minutes
+    unmasked: float = 0.0  # a place under a hand is read as if it were in view, and short
+    restless: float = 0.0  # a place that a hand has passed over is not known to be unchanged
+    cube_wrong: float = 0.0
     neighbours: Span = (1e-6, 1e-6)  # the counts next to a sure one
 
 
@@ -49,45 +67,69 @@ PHOTOS = Noise(  # what vision does on the real photos, rounded up: see docs/fig
     phantom=0.04,
     neighbours=(3e-4, 1e-3),
 )
+FILMS = replace(PHOTOS, false_die=0.002, miscount=0.0005, unmasked=0.03, restless=0.2, cube_wrong=0.02)
 DOUBT: Span = (0.05, 0.9)
 SLIGHT: Span = (0.002, 0.05)
 JITTER = 0.2  # of a row's logarithm, from look to look
 FLOOR = 1e-6
 
 
-class Eyes:
+class NoisyCamera:
     def __init__(self, seed: int, noise: Noise = NONE) -> None:
         self._seed, self._noise = seed, noise
         self._random = np.random.default_rng(seed)
         self._rows: dict[tuple[int, int], Floats] = {}
         self._scene: Scene | None = None
         self._sighting = Sighting(0.0)
+        self._chance = Random(seed)
+        self._counts = np.full(PLACES + 2, CHECKERS + 1)
+        self._since = np.zeros(PLACES + 2)
+        self._was_short = np.zeros(PLACES + 2, bool)
+        self._short: tuple[int, float] = (0, -1.0)  # a place, and until when it reads short
+        self._false_die: tuple[SeenDie, float] | None = None
 
     def see(self, scene: Scene, t: float) -> Sighting:
         if scene is not self._scene and scene != self._scene:
-            self._scene, self._sighting = scene, self._look(scene, self._sighting.look + 1)
+            self._scene, self._sighting = scene, self._look(scene, t, self._sighting.look + 1)
         old = self._sighting
-        return Sighting(t, old.look, old.places, old.bar, old.dice, old.cube, old.obscured)
+        return Sighting(t, old.look, old.places, old.bar, old.dice, old.cube, old.obscured, old.since)
 
-    def _look(self, scene: Scene, look: int) -> Sighting:
+    def _look(self, scene: Scene, t: float, look: int) -> Sighting:
         if scene.light == 0:
             return Sighting(0.0, look, dice=())
-        obscured = _under(scene.hands)
-        counts = enumerate((*scene.layout.places, *scene.layout.bar))
-        rows = np.array([self._row(place, count) for place, count in counts])
-        if self._noise != NONE:
-            rows = np.maximum(rows ** np.exp(self._random.normal(0, JITTER / 4, (len(rows), 1))), FLOOR)
+        noise, chance, obscured = self._noise, self._chance.random, _under(scene.hands)
+        counts = np.array([*scene.layout.places, *scene.layout.bar])
         columns = np.concatenate([obscured[:5].any(axis=0), obscured[5:].any(axis=0)])
-        rows[:24][np.delete(columns, (6, 19))] = 1
-        rows[24:] = 1 if obscured[:, 6].any() else rows[24:]
-        bar = rows[24:, CHECKERS:] / rows[24:, CHECKERS:].max(axis=1, keepdims=True)
-        sighting = Sighting(0.0, look, rows[:24], bar, obscured=obscured)
-        dice = [seen for die in scene.dice if sighting.sees(die.x, die.y) and (seen := self._die(die))]
-        if self._random.random() < self._noise.phantom:
-            x, y, presence = self._random.random(3).tolist()
-            dice.append(SeenDie(x, y, _chances(6, {0: 1.0}, 0.2), _chances(4, {0: 1.0}, 0.2), 0.05 + 0.4 * presence))
+        hidden = np.append(np.delete(columns, (6, 19)), [obscured[:, 6].any()] * 2)
+        if chance() < noise.miscount:
+            self._short = self._chance.randrange(PLACES), t + self._chance.uniform(60, 300)
+        short = hidden & (self._random.random(len(hidden)) < noise.unmasked)
+        hidden &= ~short
+        short[self._short[0]] |= t < self._short[1]
+        restless = hidden & (self._random.random(len(hidden)) < noise.restless)
+        self._since[(counts != self._counts) | (short != self._was_short) | restless] = t
+        self._counts, self._was_short, counts = counts, short, counts - np.sign(counts) * short
+        rows = np.array([self._row(place, count) for place, count in enumerate(counts.tolist())])
+        if noise != NONE:
+            rows = np.maximum(rows ** np.exp(self._random.normal(0, JITTER / 4, (len(rows), 1))), FLOOR)
+        rows[hidden] = 1
+        bar = rows[PLACES:, CHECKERS:] / rows[PLACES:, CHECKERS:].max(axis=1, keepdims=True)
+        since = np.append(self._since[:PLACES], self._since[PLACES:].max())
+        sighting = Sighting(0.0, look, rows[:PLACES], bar, obscured=obscured, since=since)
+        dice = [*filter(None, map(self._die, scene.dice)), *self._phantoms(t)]
         cube = self._cube(scene.cube) if scene.cube and sighting.sees(scene.cube.x, scene.cube.y) else None
-        return replace(sighting, dice=tuple(dice), cube=cube)
+        return replace(sighting, dice=tuple(die for die in dice if sighting.sees(die.x, die.y)), cube=cube)
+
+    def _phantoms(self, t: float) -> list[SeenDie]:
+        chance = self._chance.random
+        if chance() < self._noise.false_die:
+            faces, lies = _chances(6, {int(6 * chance()): 1.0}, 0.1), _chances(4, {int(3 * chance()): 1.0}, 0.1)
+            self._false_die = SeenDie(chance(), chance(), faces, lies, 0.5 + 0.45 * chance()), t + 1 + 14 * chance()
+        phantoms = [self._false_die[0]] if self._false_die and t < self._false_die[1] else []
+        if chance() < self._noise.phantom:
+            faces, lies = _chances(6, {0: 1.0}, 0.2), _chances(4, {0: 1.0}, 0.2)
+            phantoms.append(SeenDie(chance(), chance(), faces, lies, 0.05 + 0.4 * chance()))
+        return phantoms
 
     def _row(self, place: int, count: int) -> Floats:
         if (place, count) not in self._rows:
@@ -108,7 +150,9 @@ class Eyes:
         return _read_die(self._seed, self._noise, die)
 
     def _cube(self, cube: CubeAt) -> SeenCube:
-        faces = _chances(len(CUBE_FACES), {CUBE_FACES.index(cube.face): 1.0}, 0.005)
+        random, true = Random(f"{self._seed} {cube}"), CUBE_FACES.index(cube.face)
+        wrong = {random.choice([face for face in range(6) if face != true]): 1.0, true: _between(random, SLIGHT)}
+        faces = _chances(6, wrong if random.random() < self._noise.cube_wrong else {true: 1.0}, 0.001)
         return SeenCube(cube.x, cube.y, faces, 0 <= cube.x <= 1)
 
 

@@ -1,24 +1,25 @@
-"""Two simulated players. They play a match on the make-believe table, and tell the truth about it."""
+"""Two simulated players. They play a match on the simulated table, and tell the truth about it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from random import Random
 from typing import Any
 
+from companion.decoding.cube import may_beaver, refusal
+from companion.decoding.history import State
+from companion.decoding.resignations import resignations
 from companion.record import events as ev
 from companion.record.game import Game, play_event
 from companion.record.match import Match, Record
 from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
 from companion.record.sheet import facing, made_up_roll
-from companion.referee.cube import may_beaver, refusal
-from companion.referee.resignations import possible
 from companion.rules import BAR, OFF, START, Move, Play, Position, Roll, legal_plays
 from companion.sighting import Lie
 from companion.sim.choices import good_play, wrong_play
 from companion.sim.habits import INCIDENTS, Habits
 from companion.sim.scene import DieAt
-from companion.sim.stage import Moment, Stage, frames
+from companion.sim.tabletop import Moment, Tabletop, frames
 
 __all__ = ["DEMO", "Moment", "Players", "frames"]
 
@@ -61,7 +62,7 @@ class Players:
         self._random, self._rolls, self._from = Random(seed), iter(rolls), position
         self._record = Record([ev.MatchStarted(self.settings)])
         seating = Seating(0, self._random.choice(HOMES))
-        self._stage = Stage(self._random, seating, position or START, self.habits.spare_dice)
+        self._table = Tabletop(self._random, seating, position or START, self.habits)
         self._last_dice: tuple[DieAt, ...] = ()
         self.turns = 0
 
@@ -71,17 +72,17 @@ class Players:
 
     @property
     def seating(self) -> Seating:
-        return self._stage.seating
+        return self._table.seating
 
     @property
     def _game(self) -> Game:
         return self.match.games[-1]
 
     def moments(self) -> Iterator[Moment]:
-        stage = self._stage
-        stage.wait(1.5)
+        table = self._table
+        table.wait(1.5)
         while not self.match.over:
-            self._say(ev.GameStarted(stage.seating, stage.position, 0 if stage.position != START else None))
+            self._say(ev.GameStarted(table.seating, table.position, 0 if table.position != START else None))
             incidents = self._next_incidents()
             while self.match.playing:
                 self.turns += 1
@@ -89,21 +90,22 @@ class Players:
                 self._turn(incidents, early="premature" in following)
                 incidents = following
                 yield from self._played()
-            stage.wait(1.5)
+            table.hovering = ()
+            table.wait(1.5)
             if not self.match.over or (self._game.result and self._game.result.how != "played"):
-                home = self._random.choice(HOMES) if self.habits.changes_sides else stage.seating.home
-                stage.set_up(Seating(0, home))
-                stage.wait(1.5)
+                home = self._random.choice(HOMES) if self.habits.changes_sides else table.seating.home
+                table.set_up(Seating(0, home))
+                table.wait(1.5)
             yield from self._played()
 
     def _played(self) -> list[Moment]:
-        moments, self._stage.moments = self._stage.moments, []
+        moments, self._table.moments = self._table.moments, []
         return moments
 
     def _say(self, event: ev.Event) -> None:
-        event = replace(event, t=self._stage.t)
+        event = replace(event, t=self._table.t)
         self._record.add(event)
-        self._stage.truth.append(event)
+        self._table.truth.append(event)
 
     def _next_incidents(self) -> set[str]:
         by_chance = {name for name, rate in self.habits.rates.items() if self._random.random() < rate}
@@ -111,8 +113,8 @@ class Players:
 
     def _turn(self, incidents: set[str], early: bool) -> None:
         """With `early`, the dice stay down until the opponent has thrown."""
-        stage, game = self._stage, self._game
-        stage.covered, stage.dice_unseen = "cover" in incidents, "unseen_dice" in incidents
+        table, game = self._table, self._game
+        table.covered, table.dice_unseen = "cover" in incidents, "unseen_dice" in incidents
         if game.turn is None:
             player, roll = self._opening(incidents)
         else:
@@ -131,40 +133,41 @@ class Players:
                 return
             roll = self._throw(player, incidents)
         if "resign_after_throw" in incidents:
-            stage.lift(player, player)
+            table.lift(player, player)
             self._resign(player)
             return
         self._play(player, roll, incidents, early and not self.habits.clock)
-        stage.covered = stage.dice_unseen = False
+        table.covered = table.dice_unseen = False
         if "cover" in incidents:
-            stage.wait(1.5)
+            table.wait(1.5)
 
     def _roll(self) -> Roll:
         return next(self._rolls, None) or (self._random.randint(1, 6), self._random.randint(1, 6))
 
     def _opening(self, incidents: set[str]) -> tuple[int, Roll]:
-        stage = self._stage
+        table = self._table
         if "wrong_set_up" in incidents:
-            stage.shift_to(START.moved([Move(6, 5)]), 0)
-            stage.wait(6.0)
-            stage.shift_to(START, 0)
-            stage.wait(1.0)
+            table.shift_to(START.moved([Move(6, 5)]), 0)
+            self._say(ev.Warned("set_up"))
+            table.wait(6.0)
+            table.shift_to(START, 0)
+            table.wait(1.0)
         while True:
             roll = self._roll()
             for player in (0, 1):
-                stage.dice[player] = (stage.die(roll[player], stage.right_half(player), self._pair(player)),)
-                stage.wait(1.2)
+                table.dice[player] = (table.die(roll[player], table.right_half(player), self._pair(player)),)
+                table.wait(1.2)
             if roll[0] != roll[1]:
                 break
             self._say(ev.OpeningTied())
-            stage.lift(0, 0)
-            stage.lift(1, 1)
-            stage.wait(1.0)
+            table.lift(0, 0)
+            table.lift(1, 1)
+            table.wait(1.0)
         player = int(roll[1] > roll[0])
-        stage.dice = {player: stage.dice[0] + stage.dice[1]}
+        table.dice = {player: table.dice[0] + table.dice[1]}
         if self.settings.opening == "afresh":
-            stage.lift(player, player)
-            stage.wait(1.0)
+            table.lift(player, player)
+            table.wait(1.0)
             return player, self._throw(player, incidents)
         self._say(ev.Rolled(player, (max(roll), min(roll))))
         return player, (max(roll), min(roll))
@@ -173,127 +176,139 @@ class Players:
         return 0 if self.habits.clock else player
 
     def _throw(self, player: int, incidents: set[str]) -> Roll:
-        stage = self._stage
-        voids = [name for name in _VOIDS if name in incidents]
+        table = self._table
+        by_halves = self.settings.landing == "right_half"
+        voids = [name for name in _VOIDS if name in incidents and (by_halves or name != "wrong_half")]
         if voids or "rethrow" in incidents:
             self._land(player, (self._random.randint(1, 6), self._random.randint(1, 6)), (voids or ["rethrow"])[0])
             self._say(ev.ThrowRejected(player, _VOIDS[voids[0]]) if voids else ev.ThrowWithdrawn(player))
-            stage.wait(2.5)
+            table.wait(2.5)
             self._collect(1 - player)
-            stage.lift(player, player)
-            stage.wait(1.0)
-        if "same_roll" in incidents and len(self._last_dice) == 2 and not stage.dice:
-            stage.dice[player] = tuple(replace(die, lie="valid", pair=self._pair(player)) for die in self._last_dice)
+            table.lift(player, player)
+            table.wait(1.0)
+        half = "wrong_half" * ("wrong_half" in incidents)
+        if "same_roll" in incidents and len(self._last_dice) == 2 and not (table.dice or by_halves):
+            table.dice[player] = tuple(replace(die, lie="valid", pair=self._pair(player)) for die in self._last_dice)
         else:
-            self._land(player, self._roll(), "play_void" if "play_void" in incidents else "")
-        self._last_dice = stage.dice[player]
+            self._land(player, self._roll(), "play_void" if "play_void" in incidents else "" if by_halves else half)
+        self._last_dice = table.dice[player]
         low, high = sorted(die.value for die in self._last_dice)
         if self._last_dice[0].lie == "on_checker" and self.settings.on_checker == "void":
             self._say(ev.ThrowRejected(player, "on_checker"))
         self._say(ev.Rolled(player, (high, low)))
-        stage.wait(1.5)
+        table.wait(0.9)
+        table.pause(0.6)
+        table.hovering = ()
         self._collect(1 - player)
         return high, low
 
     def _land(self, player: int, roll: Roll, how: str) -> None:
-        stage, pair = self._stage, self._pair(player)
-        right = stage.right_half(player) != (how == "wrong_half")
-        stage.dice[player] = (stage.die(roll[0], right, pair, _LIES.get(how, "valid")),)
-        second = stage.die(roll[1], right, pair)
+        table, pair = self._table, self._pair(player)
+        right = table.right_half(player) != (how == "wrong_half")
+        table.dice[player] = (table.die(roll[0], right, pair, _LIES.get(how, "valid")),)
+        second = table.die(roll[1], right, pair)
         if how == "off_board":
             second = replace(second, x=self._random.choice((0.5, 1.02)), lie="off_board")
-        stage.dice[player] += (second,) * (how != "out_of_sight")
+        table.dice[player] += (second,) * (how != "out_of_sight")
 
     def _collect(self, thrower: int) -> None:
         """Lift dice that were left down, if any were."""
-        if thrower in self._stage.dice:
-            self._stage.lift(thrower, thrower)
-            self._stage.wait(0.8)
+        if thrower in self._table.dice:
+            self._table.lift(thrower, thrower)
+            self._table.wait(0.8)
 
     def _play(self, player: int, roll: Roll, incidents: set[str], leave_dice: bool) -> None:
-        stage, before = self._stage, self._game.position
+        table, before = self._table, self._game.position
         start = facing(before, player)
         play = good_play(start, roll, self._random)
         others = [other for other in legal_plays(start, roll) if other.result != play.result and other.result.pips[0]]
         self._fidget(player, incidents)
+        if "snatch" in incidents:
+            table.lift(player, 1 - player)
         if "try" in incidents and others:
             self._move(player, start, self._random.choice(others), incidents)
-            stage.wait(1.0)
-            stage.shift_to(before, player, 1.0)
+            table.pause(1.0)
+            table.shift_to(before, player, 1.0)
         wrong = wrong_play(start, roll, self._random) if incidents & {"illegal", "illegal_stands"} else None
         first = wrong or (self._random.choice(others) if "change_mind" in incidents and others else play)
         self._move(player, start, first, incidents)
         won = first.result.pips[0] == 0
         if first is not play or not (leave_dice or (won and self.habits.leaves_last_dice)):
-            stage.lift(player, 1 - player if self.habits.clock else player)
+            table.lift(player, 1 - player if self.habits.clock else player)
         if wrong:
-            self._say(ev.IllegalPlay(player, roll, stage.position, "illegal"))
+            self._say(ev.IllegalPlay(player, roll, table.position, "illegal"))
         if first is not play:
-            stage.wait(2.5)
+            table.wait(2.5)
             if not (wrong and "illegal_stands" in incidents):
-                stage.shift_to(facing(play.result, player), player, 1.0)
-        self._say(play_event(player, roll, before, stage.position))
-        stage.wait(1.0)
+                table.shift_to(facing(play.result, player), player, 1.0)
+        self._say(play_event(player, roll, before, table.position))
+        if "hover" in incidents and self.match.playing:
+            table.hovering = (
+                table.hand(player, self._random.random(), 0.1 if table.seating.seat(player) == "top" else 0.9),
+            )
+        table.wait(0.5)
+        table.pause(0.5)
 
     def _fidget(self, player: int, incidents: set[str]) -> None:
-        stage = self._stage
+        table = self._table
         if "think" in incidents:
-            stage.wait(4.0, stage.hand(player, self._random.random(), self._random.uniform(0.3, 0.7)))
+            table.wait(4.0, table.hand(player, self._random.random(), self._random.uniform(0.3, 0.7)))
         if "tidy" in incidents:
-            stage.wait(0.8, stage.hand_at(player, 6))
-            stage.wait(0.5)
-        if "push" in incidents and stage.dice.get(player):
-            dice = stage.dice[player]
-            stage.wait(0.5, stage.hand(player, dice[0].x, 0.5))
+            table.wait(0.8, table.hand_at(player, 6))
+            table.wait(0.5)
+        if "push" in incidents and table.dice.get(player):
+            dice = table.dice[player]
+            table.wait(0.5, table.hand(player, dice[0].x, 0.5))
             for n, die in enumerate(dice):
-                pushed = replace(stage.die(die.value, die.x < 0.5, die.pair), spin=die.spin)
-                stage.dice[player] = (*stage.dice[player][:n], pushed, *dice[n + 1 :])
-            stage.wait(0.8)
+                pushed = replace(table.die(die.value, die.x < 0.5, die.pair), spin=die.spin)
+                table.dice[player] = (*table.dice[player][:n], pushed, *dice[n + 1 :])
+            table.wait(0.8)
 
     def _move(self, player: int, start: Position, play: Play, incidents: set[str]) -> None:
         """One hand for each half of the play, with a clear look between them now and then."""
-        stage, moves = self._stage, play.moves
+        table, moves = self._table, play.moves
         if "slide" in incidents and moves and moves[0].source < BAR and moves[0].source - moves[0].target > 1:
             source = moves[0].source
             if not start.other[BAR - source + 1]:
-                stage.shift_to(facing(start.moved([Move(source, source - 1)]), player), player, 0.4)
-                stage.wait(0.5)
+                table.shift_to(facing(start.moved([Move(source, source - 1)]), player), player, 0.4)
+                table.wait(0.5)
         first = moves[: len(moves) // 2]
         if (
             first
             and "both_hands" not in incidents
             and all(start.mover[move.source] >= len(first) for move in first[:1])
         ):
-            stage.shift_to(facing(start.moved(first), player), player)
+            table.shift_to(facing(start.moved(first), player), player)
             if self._random.random() < 0.3:
-                stage.wait(0.6)
+                table.pause(0.6)
         if moves:
-            stage.shift_to(facing(play.result, player), player, hands=1 + ("both_hands" in incidents))
-            stage.wait(0.7)
+            table.shift_to(facing(play.result, player), player, hands=1 + ("both_hands" in incidents))
+            table.wait(0.7)
 
     def _cube(self, player: int, incidents: set[str]) -> None:
-        stage, cube = self._stage, self._game.cube
-        allowed = not refusal(self.settings, self._game, player)
+        table, cube = self._table, self._game.cube
+        allowed = not refusal(self.settings, State.of(self.match, 0), player)
         if "bad_double" in incidents and not allowed:
-            resting = stage.cube
-            stage.move_cube(player, 2 * cube.value, offered=True)
-            stage.wait(2.0)
-            stage.cube = resting
-            stage.wait(1.5)
+            resting = table.cube
+            table.move_cube(player, 2 * cube.value, offered=True)
+            self._say(ev.Warned("double", player))
+            table.wait(2.0)
+            table.cube = resting
+            table.wait(1.5)
         if not allowed or cube.value >= _HIGHEST_CUBE or not incidents & {"double_take", "double_pass", "beaver"}:
             return
-        stage.move_cube(player, 2 * cube.value, offered=True)
+        table.move_cube(player, 2 * cube.value, offered=True)
         self._say(ev.Doubled(player))
-        stage.wait(2.5)
+        table.wait(2.5)
         taker = 1 - player
         if "double_pass" in incidents:
-            stage.move_cube(taker, 64)
+            table.move_cube(taker, 64)
             self._say(ev.Passed(taker))
         else:
             beaver = "beaver" in incidents and may_beaver(self.settings)
-            stage.move_cube(taker, (4 if beaver else 2) * cube.value, stage.seating.seat(taker))
+            table.move_cube(taker, (4 if beaver else 2) * cube.value, table.seating.seat(taker))
             self._say(ev.Beavered(taker) if beaver else ev.Took(taker))
-        stage.wait(1.5)
+        table.wait(1.5)
 
     def _gives_up(self, player: int) -> bool:
         mine, theirs = position = facing(self._game.position, player)
@@ -302,5 +317,5 @@ class Players:
 
     def _resign(self, player: int) -> None:
         self._collect(1 - player)
-        values = [each.value for each in possible(self._game, False) if each.player == player]
+        values = [each.value for each in resignations(State.of(self.match, 0), self.settings) if each.player == player]
         self._say(ev.Resigned(player, values[0] if values else 1))

@@ -6,24 +6,26 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from companion.devices.clock import WallClock
 from companion.errors import BadInput
 from companion.record import events as ev
 from companion.record.files import write_mat
-from companion.record.journal import Claim, Journal, JournalError, Overtaken, Source
+from companion.record.journal import Claim, Journal, JournalError, Overtaken
+from companion.record.journal import Source as Origin
 from companion.record.match import Record
 from companion.record.sheets import to_sheet
-from companion.table.eyes import Eyes
+from companion.sources.source import Source
+from companion.tracking.observation import Observation
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 5.0
 THROWS = (ev.Rolled, ev.ThrowRejected)
 PICTURED = (*THROWS, ev.Played, ev.IllegalPlay, ev.Question, ev.Warned, ev.Doubled, ev.BoardTaken)
 ENDINGS = (ev.GameEnded, ev.MatchEnded)
-SECOND_THOUGHTS = (ev.Undone, ev.Corrected, ev.Answered, ev.SettingsChanged, ev.Seated)
+CHANGES = (ev.Undone, ev.Corrected, ev.Inserted, ev.Answered, ev.SettingsChanged, ev.Seated)
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Entry:
     record: Record = field(default_factory=Record)
     id: int | None = None
     saved: int = 0  # how many of its events the journal has
+    observed: list[bytes] = field(default_factory=list)  # these go to the disk with the next event
     claim: Claim | None = None
     export_due: bool = False
     began: float = field(default_factory=time.monotonic)
@@ -44,9 +47,12 @@ class Entry:
 
 
 class Recorder:
-    def __init__(self, journal: Journal, clock: WallClock, source: Source, origin: str) -> None:
+    def __init__(
+        self, journal: Journal, clock: WallClock, source: Origin, origin: str, filmed: datetime | None = None
+    ) -> None:
         self._journal, self._clock, self._origin = journal, clock, origin
-        self._source: Source = source
+        self._source: Origin = source
+        self._filmed = filmed
         self.entry = Entry()
         self._earlier: list[Entry] = []  # matches no longer in hand that are not yet wholly on the disk
         self._begun: dict[int, float] = {}  # the matches dated by this run's clock, and when they began
@@ -54,21 +60,33 @@ class Recorder:
         self.unsaved: str | None = None
         self.unexported: str | None = None
 
-    def add(self, events: Iterable[ev.Event]) -> None:
+    def add(self, events: Sequence[ev.Event], observations: Iterable[Observation] = ()) -> None:
         for event in events:
             if isinstance(event, ev.MatchStarted):
                 self._turn_to(Entry())
             self.entry.record.add(event)
-            amended = isinstance(event, SECOND_THOUGHTS) and any(game.result for game in self.entry.record.match.games)
+            match = self.entry.record.match
+            # The referee's revisions of a game under way can wait for its end.
+            amended = isinstance(event, CHANGES) and (not match.playing or (event.by_hand and len(match.games) > 1))
             self.entry.export_due |= amended or isinstance(event, ENDINGS)
-        self._save()
+        self.entry.observed += (observation.to_bytes() for observation in observations)
+        if events:
+            self._save()
 
-    def keep_evidence(self, events: Sequence[ev.Event], eyes: Eyes) -> None:
+    def observations(self) -> list[bytes]:
+        """Those of the match in hand."""
+        return (self._journal.observations(self.entry.id) if self.entry.id else []) + self.entry.observed
+
+    def put_away(self) -> None:
+        self._turn_to(Entry())
+        self.catch_up()
+
+    def keep_evidence(self, events: Sequence[ev.Event], source: Source) -> None:
         """Keeps what the camera shows now with those of the events just added that call for a picture."""
-        first, kinds = len(self.entry.record.events) - len(events), THROWS if eyes.tray else PICTURED
+        first, kinds = len(self.entry.record.events) - len(events), THROWS if source.over == "tray" else PICTURED
         numbers = [number for number, event in enumerate(events, first) if number >= 0 and isinstance(event, kinds)]
-        if numbers and self.entry.id and not self.unsaved and (picture := eyes.picture()) is not None:
-            from companion.table.reel import jpeg  # a table with no camera never loads OpenCV
+        if numbers and self.entry.id and not self.unsaved and (picture := source.picture()) is not None:
+            from companion.table.clip_buffer import jpeg  # a table with no camera never loads OpenCV
 
             data = jpeg(picture, 80)
             with suppress(JournalError):  # a picture is never worth stopping for
@@ -85,7 +103,7 @@ class Recorder:
         except BaseException:
             claim.close()
             raise
-        self._turn_to(Entry(record, id, len(record.events), claim))
+        self._turn_to(Entry(record, id, len(record.events), claim=claim))
 
     def catch_up(self) -> None:
         """The work that can wait until everyone has been told: match files, and another try at a full disk."""
@@ -138,16 +156,16 @@ class Recorder:
         if entry.id is not None:
             entry.claim = entry.claim or self._journal.claim(entry.id)
             try:
-                self._journal.append(entry.id, entry.saved, events[entry.saved :], match, now)
+                self._journal.append(entry.id, entry.saved, events[entry.saved :], match, now, entry.observed)
             except Overtaken as error:  # possible only once it was over, and so let go
                 log.warning("%s: this table's version is kept as a new match.", error)
                 entry.release()
                 entry.id = None
         if entry.id is None:
-            started = now - timedelta(seconds=time.monotonic() - entry.began)
-            entry.id = self._journal.add(events, match, started, self._source, self._origin)
+            started = self._filmed or now - timedelta(seconds=time.monotonic() - entry.began)
+            entry.id = self._journal.add(events, match, started, self._source, self._origin, entry.observed)
             self._begun[entry.id] = entry.began
-        entry.saved = len(events)
+        entry.saved, entry.observed = len(events), []
         if match.over:
             entry.release()
         elif entry.claim is None:

@@ -1,17 +1,15 @@
-"""What a table tells of itself. Both values are immutable, so any thread may hold them."""
+"""What a table tells of itself. It is immutable, so any thread may hold it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from companion.devices.camera import Picture
 from companion.record.journal import Listing
 from companion.record.match import Match
 from companion.record.settings import Settings
 from companion.referee.view import View
 
 Status = Literal["watching", "hand", "cannot_see", "no_board", "camera_lost", "sensors_lost", "paused", "by_hand"]
-Line = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +25,8 @@ class Snapshot:
     faults: tuple[str, ...]
     unsaved: str | None  # why some events are not on the disk
     colours: Mapping[str, str]
+    flaws: tuple[str, ...] = ()  # why the picture is too poor to referee by
+    record_version: str = ""  # changes whenever the record does
 
     @property
     def match(self) -> Match:
@@ -39,13 +39,3 @@ class Snapshot:
     @property
     def live(self) -> bool:
         return self.count > 0 and not self.match.over
-
-
-@dataclass(frozen=True, eq=False)
-class Inspection:
-    """The camera's picture and the board's fit in it, in pixels, for setting up."""
-
-    picture: Picture | None = None
-    corners: Line | None = None
-    outline: Sequence[Line] = ()
-    problems: Sequence[str] = ()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -13,23 +14,24 @@ from companion.devices.camera import Picture
 from companion.devices.clock import WallClock
 from companion.devices.panel import NoPanel, Panel, Press
 from companion.devices.voice import NoVoice, Voice
-from companion.errors import BadInput
+from companion.errors import BadInput, Outdated
 from companion.record import events as ev
 from companion.record.folders import profile_path
 from companion.record.journal import Journal
+from companion.record.match import Match
 from companion.record.settings import Settings
 from companion.referee import commands as cmd
 from companion.referee.referee import Outcome, Referee
+from companion.sources.source import Inspection, Line, Source
 from companion.table.announcer import Announcer
-from companion.table.errands import Errands
-from companion.table.eyes import Eyes
-from companion.table.offer import Offer
+from companion.table.jobs import JobQueue
+from companion.table.open_match import OpenMatch
 from companion.table.recorder import Recorder
 from companion.table.review import amend
-from companion.table.snapshot import Inspection, Line, Snapshot, Status
+from companion.table.snapshot import Snapshot, Status
 
 if TYPE_CHECKING:
-    from companion.table.reel import Reel
+    from companion.table.clip_buffer import ClipBuffer
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -38,8 +40,8 @@ Listener = Callable[[Snapshot, Events], None]
 
 WAIT = 0.1  # seconds for a frame; also the longest that a command waits for its turn
 COLOURS_SECONDS = 60.0
-STUMBLED = "The program met a fault of its own, and went on from the record. Check the last play."
-STUMBLED_SECONDS = 60.0  # for which that is shown
+OWN_FAULT = "The program met a fault of its own, and went on from the record. Check the last play."
+OWN_FAULT_SECONDS = 60.0  # for which that is shown
 BUTTONS: dict[Press, cmd.Command] = {
     "turn_top": cmd.EndTurn("top"),
     "turn_bottom": cmd.EndTurn("bottom"),
@@ -52,36 +54,39 @@ SIGHTS: dict[str, Status] = {"hand": "hand", "blind": "cannot_see"}
 class Table:
     """`step`, `run` and `close` belong to one thread. All else is safe from any.
 
-    Without `settings` it plays with the last ones, and offers a match that was left open. With `video`, the name of a
-    recording, it logs one match and offers none; `before` is then what had happened when the recording began.
+    Without `settings` it plays with the last ones. It offers a match that was left open, unless `settings` has other
+    names or another length. With `video`, the name of a recording, it offers none; `filmed` is then when that was
+    made, and `before` what had happened when it began.
     """
 
     def __init__(
         self,
-        eyes: Eyes,
+        source: Source,
         journal: Journal,
         settings: Settings | None = None,
         panel: Callable[[Callable[[Press], None]], Panel] | None = None,
         voice: Voice | None = None,
         *,
-        reel: "Reel | None" = None,
+        clips: "ClipBuffer | None" = None,
         clock: WallClock | None = None,
         video: str | None = None,
+        filmed: datetime | None = None,
         before: Events = (),
     ) -> None:
         journal.check()
-        self.eyes, self.journal, self._reel, self._clock = eyes, journal, reel, clock or WallClock()
-        self._recorder = Recorder(journal, self._clock, "table" if video is None else "video", video or "")
-        self._rematch = video is None
-        self._offer: Offer | None = None
-        if settings is None and video is None and (listing := journal.open_match()):
-            self._offer = Offer(listing, journal.match(listing.id), self._clock)
-        self._referee = Referee(settings or journal.last_settings() or Settings(), before, self._rematch, eyes.tray)
+        self.source, self.journal, self._clips, self._clock = source, journal, clips, clock or WallClock()
+        self._recorder = Recorder(journal, self._clock, "table" if video is None else "video", video or "", filmed)
+        self._recorded, self._shift, self._breaks = video is not None, 0.0, 0
+        self._offer: OpenMatch | None = None
+        listing = journal.open_match() if video is None else None
+        if listing and (settings is None or (settings.players, settings.length) == (listing.players, listing.length)):
+            self._offer = OpenMatch(listing, journal.match(listing.id), self._clock)
         self._recorder.add(before)
-        self._errands = Errands(self._errand_failed)
+        self._referee: Referee = self._referee_of_record(settings or journal.last_settings() or Settings())
+        self._jobs = JobQueue(self._job_failed)
         self._gate = threading.Lock()
         self.stopped = self.shutdown_asked = False
-        self._stumbled_until = 0.0
+        self._fault_until = 0.0
         self._colours: Mapping[str, str] = {}
         self._colours_due = 0.0
         self._told: tuple[object, ...] = ()
@@ -103,19 +108,23 @@ class Table:
 
     def step(self, wait: float = 0.0) -> bool:
         """Takes every waiting command, then one sighting. False once a recording has ended."""
-        self.serve(wait if self.eyes.idle else 0.0)
-        if sighting := self.eyes.look(wait):
-            if self._reel:
-                self._reel.mark(sighting.t, self._recorder.entry.record.events)
+        self.serve(wait if self.source.idle else 0.0)
+        if sighting := self.source.look(wait):
+            sighting = replace(sighting, t=sighting.t + self._shift) if self._shift else sighting
+            if self.source.breaks != self._breaks:
+                self._breaks = self.source.breaks
+                self._take(self._referee.lose_sight(sighting.t))
+            if self._clips:
+                self._clips.mark(sighting.t, self._recorder.entry.record.events)
             if self._offer and self._offer.is_taken_up(sighting):
                 self.resume()  # the referee of no match must not see it: dice on the board would begin a new one
-                return not self.eyes.finished
+                return not self.source.finished
             self._take(self._referee.see(sighting))
-            if self._reel:  # after the verdict, which should not wait for it
-                self._reel.keep(sighting.t, self.eyes.frame, self.eyes.reading)
+            if self._clips:  # after the verdict, which should not wait for it
+                self._clips.keep(sighting.t, self.source.frame, self.source.reading)
         self._recorder.catch_up()
         self._tell(())
-        return not self.eyes.finished
+        return not self.source.finished
 
     def run(self) -> None:
         """Live play outlasts a fault of the program. A recording does not, so that a clip can reproduce one."""
@@ -124,75 +133,75 @@ class Table:
                 if not self.step(WAIT):
                     return
             except Exception:
-                if self.eyes.recorded:
+                if self.source.recorded:
                     raise
                 self._recover()
 
     def close(self) -> None:
         if self.closed:
             return
-        self._errands.close()
+        self._jobs.close()
         with ExitStack() as parts:
-            for part in (self.panel, self.voice, self.eyes, self._recorder):
+            for part in (self.panel, self.voice, self.source, self._recorder):
                 parts.callback(part.close)
             self.serve(0.0)
-            self._take(self._referee.finish(self.eyes.now))
+            self._take(self._referee.finish(self.now))
 
     def serve(self, wait: float) -> None:
         """Takes the waiting commands, or the first to come within the wait, and no sighting."""
-        self._errands.serve(wait)
+        self._jobs.serve(wait)
 
-    def _errand_failed(self, error: Exception) -> None:
+    def _job_failed(self, error: Exception) -> None:
         if not isinstance(error, BadInput):
             log.exception("A command failed. Play goes on from the record.")
         if not isinstance(error, BadInput) or self._referee.events != self._recorder.entry.record.events:
-            self._seat_referee()
+            self._new_referee()
 
     def _recover(self) -> None:
-        if self.eyes.now >= self._stumbled_until:  # else it may be the same fault on every frame
-            log.exception(STUMBLED)
-            self._stumbled_until = self.eyes.now + STUMBLED_SECONDS
-        self.eyes.look_afresh()
-        self._seat_referee()
+        if self.now >= self._fault_until:  # else it may be the same fault on every frame
+            log.exception(OWN_FAULT)
+            self._fault_until = self.now + OWN_FAULT_SECONDS
+        self.source.look_afresh()
+        self._new_referee()
         self._tell(())
 
     def _take(self, outcome: Outcome) -> Events:
+        self._recorder.add(outcome.events, outcome.observations)
         if events := outcome.events:
-            self._recorder.add(events)
             self._offer = None
-            if self._reel:
-                self._reel.hear(events)
+            if self._clips:
+                self._clips.hear(events)
             if any(isinstance(event, ev.Question) for event in events):  # it is shown beside its picture
-                self._recorder.keep_evidence(events, self.eyes)
+                self._recorder.keep_evidence(events, self.source)
                 self._tell(events)
             else:
                 self._tell(events)
-                self._recorder.keep_evidence(events, self.eyes)
-        if outcome.confirmed or outcome.unlearn:
-            self.eyes.learn(outcome.confirmed, outcome.unlearn)
+                self._recorder.keep_evidence(events, self.source)
         return events
 
     def _tell(self, events: Events) -> None:
         """Publishes a new snapshot, if anything has changed."""
-        eyes, recorder, view = self.eyes, self._recorder, self._referee.view()
-        if not events and eyes.now >= self._colours_due:
-            self._colours_due = eyes.now + COLOURS_SECONDS  # first, in case they cannot be had
-            self._colours = eyes.colours()
+        source, recorder, view = self.source, self._recorder, self._referee.view()
+        if not events and self.now >= self._colours_due:
+            self._colours_due = self.now + COLOURS_SECONDS  # first, in case they cannot be had
+            self._colours = source.colours()
             if not self._colours:
-                self._colours_due = eyes.now + 1.0
-        stumbled = STUMBLED if eyes.now < self._stumbled_until else None
+                self._colours_due = self.now + 1.0
+        own_fault = OWN_FAULT if self.now < self._fault_until else None
         pins = None if isinstance(self.panel, NoPanel) else self.panel.problem  # to have no panel is no fault
         state = (
             view,
             recorder.entry.id,
             len(recorder.entry.record.events),
-            "paused" if view.match.paused else eyes.trouble() or SIGHTS.get(view.sight, "watching"),
-            eyes.over,
-            eyes.link is not None,
+            "paused" if view.match.paused else source.trouble() or SIGHTS.get(view.sight, "watching"),
+            source.over,
+            source.sensor_profile is not None,
             self._offer.listing if self._offer else None,
-            (*eyes.faults(), *filter(None, [recorder.unexported, stumbled, pins, self.voice.problem])),
+            (*source.faults(), *filter(None, [recorder.unexported, own_fault, pins, self.voice.problem])),
             recorder.unsaved,
             self._colours,
+            source.flaws(),
+            self._record_version,
         )
         if not events and state == self._told:
             return
@@ -204,18 +213,43 @@ class Table:
             except Exception:
                 log.exception("A listener failed. Play goes on.")
 
-    def _seat_referee(self) -> None:
-        events = tuple(self._recorder.entry.record.events)
-        self._referee = Referee(self._referee.match.settings, events, self._rematch, self.eyes.tray)
+    def _new_referee(self, settings: Settings | None = None) -> None:
+        self._referee = self._referee_of_record(settings or self._referee.match.settings)
 
-    def _obey(self, command: cmd.Command) -> Events:
-        outcome = self._referee.obey(command, self.eyes.now)
-        if self._reel:
-            self._reel.note(self.eyes.now, command)
+    def _referee_of_record(self, settings: Settings) -> Referee:
+        recorder, video = self._recorder, self.source.video_time if self._recorded else None
+        return Referee(settings, recorder.entry.record, recorder.observations, self.source.over == "tray", video)
+
+    @property
+    def _record_version(self) -> str:
+        return f"{self._recorder.entry.id or 0}:{len(self._recorder.entry.record.events)}"
+
+    def _obey(self, command: cmd.Command, by: ev.Author = "player", version: str | None = None) -> Events:
+        if version not in (None, self._record_version):
+            raise Outdated("the record has changed since that was sent")
+        outcome = self._referee.obey(command, self.now, by)
+        if self._clips:
+            self._clips.note(self.now, command)
+        if not self._referee.events:  # the next match has been prepared
+            self._recorder.put_away()
         events = self._take(outcome)
         self._recorder.catch_up()
         self._tell(())
         return events
+
+    def _delete(self, id: int) -> None:
+        self.journal.delete(id)
+        if self._offer and self._offer.listing.id == id:
+            self._offer = None
+        if id == self._recorder.entry.id:
+            self._recorder.put_away()
+            self._new_referee(replace(self._referee.match.settings, score=(0, 0)))
+        self._tell(())
+
+    def _preview(self, command: cmd.Command) -> Match:
+        trial = self._referee_of_record(self._referee.match.settings)
+        trial.obey(command, self.now)
+        return trial.match
 
     def _resume(self, id: int | None) -> None:
         if id is None:
@@ -227,28 +261,39 @@ class Table:
         if id != self._recorder.entry.id:
             self._recorder.resume(id)
             self._offer = None
-            self._seat_referee()
-            self.eyes.skip_to(self._recorder.entry.record.events[-1].t)
-            self.eyes.learn(None, unlearn=True)
-            if self._reel:
-                self._reel.clear()
+            self._new_referee()
+            self._shift += max(0.0, self._referee.events[-1].t - self.now)  # its time goes on from its last event
+            if self._clips:
+                self._clips.clear()
             self._recorder.catch_up()
             self._tell(())
 
-    def _correct(self, id: int, command: cmd.Command) -> Events:
+    def _correct(self, id: int, command: cmd.Command, by: ev.Author, version: str | None) -> Events:
         if id == self._recorder.entry.id:
-            return self._obey(command)
-        return amend(self.journal, id, command)
+            return self._obey(command, by, version)
+        if version is not None and version != f"{id}:{len(self.journal.events(id))}":
+            raise Outdated("the record has changed since that was sent")
+        return amend(self.journal, id, command, by)
 
     # Any thread
 
     @property
     def closed(self) -> bool:
-        return self._errands.closed
+        return self._jobs.closed
+
+    @property
+    def now(self) -> float:
+        """The table's time: seconds into the recording, or into the match."""
+        return self.source.now + self._shift
+
+    @property
+    def thrown(self) -> list[float]:
+        """When each plain throw of a recording landed."""
+        return self._referee.thrown
 
     @property
     def frame(self) -> Picture | None:
-        return self.eyes.frame
+        return self.source.frame
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """The listener is called on the table's thread once the events are on the disk, and must not block."""
@@ -263,14 +308,30 @@ class Table:
 
     def call(self, job: Callable[[], T]) -> Future[T]:
         """Runs a function on the table's thread, between two frames."""
-        return self._errands.add(job)
+        return self._jobs.add(job)
 
-    def submit(self, command: cmd.Command) -> Future[Events]:
-        return self.call(lambda: self._obey(command))
+    def submit(self, command: cmd.Command, by: ev.Author = "player", version: str | None = None) -> Future[Events]:
+        """With a `version`, the command is obeyed only if that is still the snapshot's `record_version`."""
+        return self.call(lambda: self._obey(command, by, version))
 
-    def start(self, settings: Settings | None = None) -> Future[Events]:
+    def start(self, settings: Settings | None = None, version: str | None = None) -> Future[Events]:
         """A new match; by default a rematch."""
-        return self.call(lambda: self._obey(cmd.StartMatch(settings or replace(self.snapshot.settings, score=(0, 0)))))
+
+        def start() -> Events:
+            chosen = settings or replace(self.snapshot.settings, score=(0, 0))
+            return self._obey(cmd.StartMatch(chosen), version=version)
+
+        return self.call(start)
+
+    def prepare(self, settings: Settings) -> Future[Events]:
+        return self.submit(cmd.Prepare(settings))
+
+    def preview(self, command: cmd.Command) -> Future[Match]:
+        """The match in hand as it would be after an edit. Nothing changes."""
+        return self.call(lambda: self._preview(command))
+
+    def delete(self, id: int) -> Future[None]:
+        return self.call(lambda: self._delete(id))
 
     def resume(self, id: int | None = None) -> Future[None]:
         return self.call(lambda: self._resume(id))
@@ -278,20 +339,27 @@ class Table:
     def leave(self) -> Future[Events]:
         return self.submit(cmd.EndMatch())
 
-    def correct(self, id: int, command: cmd.Command) -> Future[Events]:
+    def correct(
+        self, id: int, command: cmd.Command, by: ev.Author = "player", version: str | None = None
+    ) -> Future[Events]:
         """A correction or an answer for any match, past or present."""
-        return self.call(lambda: self._correct(id, command))
+        return self.call(lambda: self._correct(id, command, by, version))
 
     def inspect(self) -> Future[Inspection]:
-        return self.call(self.eyes.inspect)
+        return self.call(self.source.inspect)
 
     def set_corners(self, corners: Line | None) -> Future[None]:
-        return self.call(lambda: self.eyes.set_corners(corners))
+        return self.call(lambda: self.source.set_corners(corners))
 
     def save_profile(self, name: str | None = None) -> Future[Path]:
         def save() -> Path:
             path = profile_path(name or self.profile_name, self.journal.folder)
-            self.eyes.save_profile(path)
+            from calibration.profile import ProfileError
+
+            try:
+                self.source.profile(path.stem).save(path)
+            except ProfileError as error:
+                raise BadInput(str(error)) from None
             return path
 
         return self.call(save)
@@ -301,10 +369,10 @@ class Table:
         saved: Future[Path] = Future()
 
         def begin() -> None:
-            if self._reel is None:
+            if self._clips is None:
                 raise BadInput("a clip needs a camera or a sensor board")
             path = self.journal.folder / "clips" / f"clip_{self._clock.now():%Y-%m-%d_%H%M%S}.zip"
-            self._reel.save(path, self.eyes, self.snapshot.settings, saved)
+            self._clips.save(path, self.source, self.snapshot.settings, saved)
 
         def pass_on_refusal(begun: Future[None]) -> None:
             if refusal := begun.exception():

@@ -1,15 +1,12 @@
 """Builds a live table from the rig's settings."""
 
 import logging
-import threading
-import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from companion.devices.camera import Camera
 from companion.devices.panel import open_panel
 from companion.devices.rig import CameraSettings, Rig
 from companion.devices.voice import open_voice
@@ -17,15 +14,19 @@ from companion.errors import BadInput
 from companion.record.folders import profile_path
 from companion.record.journal import Journal
 from companion.record.settings import Settings
-from companion.table.eyes import Eyes, Watching
+from companion.sources.camera import CameraSource
+from companion.sources.source import Checkers, Source
 from companion.table.table import Table
 
 if TYPE_CHECKING:
     from calibration.geometry import Corners
     from calibration.profile import Profile
+    from companion.sources.sensors import SensorSource
+    from companion.table.clip_buffer import ClipBuffer
+    from companion.vision.tray import TrayWatcher
+    from companion.vision.watcher import Watcher
 
 log = logging.getLogger(__name__)
-SEARCH_SECONDS = 10.0
 
 
 def open_table(
@@ -38,34 +39,33 @@ def open_table(
     pin_factory: Any = None,
 ) -> Table:
     """`source`, `corners` and `profile` override the rig's. A camera may be plugged in later."""
-    source = source or rig.camera.source
+    name = source or rig.camera.source
     with ExitStack() as opened:
-        link = decoder = camera = watcher = reel = None
+        sensors = camera = None
         if rig.checkers != "camera":
-            from companion.devices.sensor_link import open_link
-            from companion.sensors.decoder import Decoder, load_sensor_profile
-
-            decoder = Decoder(load_sensor_profile(rig.sensors))
-            link = opened.enter_context(open_link(rig.sensors))
-        if source.lower() != "none":
+            sensors = opened.enter_context(closing(_open_sensors(rig)))
+        if name.lower() != "none":
             saved = load_profile(profile) if profile else _usual_profile(rig.camera.profile)
             watcher = open_watcher(saved, corners, rig.camera.over == "tray")
-            camera = _open_camera(source, rig.camera)
-            opened.callback(camera.close if camera else lambda: None)
-        if watcher or link:
-            from companion.table.reel import Reel
-
-            reel = Reel()
-        eyes = Eyes(camera, watcher, link, decoder, rig.checkers)
+            camera = opened.enter_context(closing(_open_camera(name, rig.camera, watcher)))
         panel = partial(open_panel, rig.panel, pin_factory=pin_factory)
         voice = opened.enter_context(open_voice(rig.voice))
-        video = Path(camera.name).name if camera and not camera.live else None
-        table = Table(eyes, journal, settings, panel, voice, reel=reel, video=video)
+        video = Path(camera.camera.name).name if camera and camera.camera and camera.recorded else None
+        joined = join(camera, sensors, rig.checkers)
+        table = Table(
+            joined, journal, settings, panel, voice, clips=_clip_buffer() if camera or sensors else None, video=video
+        )
         opened.pop_all()
     table.profile_name = profile if profile and not _is_file(profile) else rig.camera.profile
-    if watcher and not camera:
-        threading.Thread(target=_await_camera, args=(table, rig.camera), name="camera search", daemon=True).start()
     return table
+
+
+def join(camera: CameraSource | None, sensors: "SensorSource | None", checkers: Checkers = "both") -> Source:
+    if camera and sensors:
+        from companion.sources.sensors import JoinedSource
+
+        return JoinedSource(camera, sensors, checkers)
+    return camera or sensors or Source()
 
 
 def load_profile(name: str) -> "Profile":
@@ -81,7 +81,7 @@ def load_profile(name: str) -> "Profile":
         raise BadInput(str(error)) from None
 
 
-def open_watcher(profile: "Profile | None", corners: "Corners | None", tray: bool = False) -> Watching:
+def open_watcher(profile: "Profile | None", corners: "Corners | None", tray: bool = False) -> "Watcher | TrayWatcher":
     import cv2
 
     cv2.setNumThreads(1)  # its pictures are small: threads would cost more than they save
@@ -106,27 +106,30 @@ def _usual_profile(name: str) -> "Profile | None":
     return None if name == CameraSettings().profile and not profile_path(name).exists() else load_profile(name)
 
 
-def _open_camera(source: str, settings: CameraSettings) -> Camera | None:
+def _open_camera(name: str, settings: CameraSettings, watcher: "Watcher | TrayWatcher") -> CameraSource:
     from companion.devices.cameras import open_camera
 
     try:
-        return open_camera(source, settings, wait=True)
+        return CameraSource(open_camera(name, settings, wait=True), watcher)
     except BadInput as error:
-        if source.lower() != "auto":
+        if name.lower() != "auto":
             raise
         log.warning("Playing by hand until a camera is found (%s).", error)
-        return None
+    source = CameraSource(None, watcher)
+    source.search_with(partial(open_camera, "auto", settings))
+    return source
 
 
-def _await_camera(table: Table, settings: CameraSettings) -> None:
-    from companion.devices.cameras import open_camera
+def _open_sensors(rig: Rig) -> "SensorSource":
+    from companion.devices.sensor_link import open_link
+    from companion.sensors.decoder import Decoder, load_sensor_profile
+    from companion.sources.sensors import SensorSource
 
-    while not table.closed:
-        time.sleep(SEARCH_SECONDS)
-        try:
-            camera = open_camera("auto", settings)
-        except BadInput:
-            continue
-        if table.call(partial(setattr, table.eyes, "camera", camera)).exception():
-            camera.close()
-        return
+    decoder = Decoder(load_sensor_profile(rig.sensors))
+    return SensorSource(open_link(rig.sensors), decoder)
+
+
+def _clip_buffer() -> "ClipBuffer":
+    from companion.table.clip_buffer import ClipBuffer  # a table with no devices never loads OpenCV
+
+    return ClipBuffer()

@@ -74,7 +74,9 @@ def describe(event: ev.Event, match: Match) -> str:
             outcome = "Play has ended" if player is None else f"{names[player]} wins the match"
             return f"{outcome}: {_score(score, names)}."
         case ev.OpeningTied():
-            return "The opening dice are tied. Throw again."
+            return "The opening dice are tied. Both players throw one die again."
+        case ev.OpeningWon(player):
+            return f"{'The higher die' if player is None else names[player]} starts, and throws both dice."
         case ev.Rolled(player, roll):
             return f"{names[player]} rolls {roll_name(roll)}."
         case ev.ThrowRejected(player, reason):

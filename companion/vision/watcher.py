@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.geometry import Corners
 from calibration.profile import Profile
-from companion.sighting import PLACES, Flaw, Layout, SeenDie, Sighting
+from companion.sighting import PLACES, Flaw, SeenDie, Sighting
 from companion.vision import problems
 from companion.vision.arrivals import NO_CHECKERS
 from companion.vision.base_watcher import BaseWatcher, Placement
@@ -44,12 +44,6 @@ class Watcher(BaseWatcher):
         self._windows: list[Window] = []
         self._legible_at: float | None = None
         self._flaws: tuple[Flaw, ...] = ()
-
-    def confirm(self, layout: Layout) -> None:
-        """Does nothing: vision learns from its own readings alone."""
-
-    def unlearn(self) -> None:
-        """Does nothing, as `confirm`."""
 
     def set_corners(self, corners: Corners | None) -> None:
         super().set_corners(corners)

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 import cv2
 
-from companion.table.snapshot import Inspection
+from companion.sources.source import Inspection
 from companion.table.table import Table
 
 WIDTH = 1024

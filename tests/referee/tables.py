@@ -12,7 +12,7 @@ from companion.referee.commands import Command, TakeBoard
 from companion.referee.referee import Outcome, Referee
 from companion.rules import START, Position, parse_moves
 from companion.sighting import CHECKERS, Lie, Sighting
-from companion.sim.noise import NONE, Eyes, Noise
+from companion.sim.noise import NONE, Noise, NoisyCamera
 from companion.sim.players import Players, frames
 from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
 
@@ -36,7 +36,7 @@ def lines(match: Match) -> list[tuple[Any, ...]]:
 
 def watch(players: Players, turns: int = 8, noise: Noise = NONE) -> Referee:
     """Referee the first turns of the players' match, and a few seconds more."""
-    referee, eyes = Referee(players.settings), Eyes(1, noise)
+    referee, camera = Referee(players.settings), NoisyCamera(1, noise)
     moments = []
     for moment in players.moments():
         moments.append(moment)
@@ -44,7 +44,7 @@ def watch(players: Players, turns: int = 8, noise: Noise = NONE) -> Referee:
         if played and players.turns >= turns and players.match.playing:
             break
     for t, scene in frames(moments, fps=5):
-        referee.see(eyes.see(scene, t))
+        referee.see(camera.see(scene, t))
     referee.finish(t)
     return referee
 
@@ -55,7 +55,7 @@ class Table:
     def __init__(self, position: Position = START, settings: Settings | None = None, **options: Any) -> None:
         self.referee = Referee(settings or Settings(("Ann", "Bob"), 7), **options)
         self.seating, self.position, self.scene = Seating(), position, Scene()
-        self.eyes, self.t = Eyes(1), 0.0
+        self.camera, self.t = NoisyCamera(1), 0.0
         self.distort = lambda sighting: sighting
         self.outcomes: list[Outcome] = []
         self.show()
@@ -75,7 +75,7 @@ class Table:
         self.scene = replace(self.scene, layout=self.seating.layout(self.position), **changes)
         for _ in range(round(seconds * 5)):
             self.t += 0.2
-            sighting: Sighting = self.distort(self.eyes.see(self.scene, self.t))
+            sighting: Sighting = self.distort(self.camera.see(self.scene, self.t))
             self.outcomes.append(self.referee.see(sighting))
 
     def obey(self, command: Command) -> tuple[ev.Event, ...]:

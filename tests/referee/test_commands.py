@@ -16,7 +16,7 @@ from companion.referee import commands as do
 from companion.referee.referee import Referee
 from companion.rules import START, Cube, position
 from companion.sim.habits import CLUB
-from companion.sim.noise import PHOTOS, Eyes
+from companion.sim.noise import PHOTOS, NoisyCamera
 from companion.sim.players import Players, frames
 from companion.views.words import describe
 from tests.referee.tables import Table, alarms, lines, opened, said
@@ -267,7 +267,12 @@ def any_command(random, referee):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_run_of_commands_breaks_the_referee_or_its_record(seed):
-    random, players, eyes, referee = Random(seed), Players(seed, Settings(), CLUB), Eyes(seed, PHOTOS), Referee()
+    random, players, camera, referee = (
+        Random(seed),
+        Players(seed, Settings(), CLUB),
+        NoisyCamera(seed, PHOTOS),
+        Referee(),
+    )
     journal = []
 
     def keep(outcome):
@@ -278,7 +283,7 @@ def test_no_run_of_commands_breaks_the_referee_or_its_record(seed):
             assert describe(event, referee.match)
 
     for t, scene in frames(players.moments(), fps=5):
-        keep(referee.see(eyes.see(scene, t)))
+        keep(referee.see(camera.see(scene, t)))
         if random.random() < 0.04:
             with suppress(BadInput):
                 keep(referee.obey(do.command_from_json(to_json(any_command(random, referee))), t))

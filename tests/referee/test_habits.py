@@ -10,7 +10,7 @@ from companion.referee.commands import TakeBoard
 from companion.referee.referee import Referee
 from companion.rules import position
 from companion.sim.habits import CLUB, Habits
-from companion.sim.noise import PHOTOS, Eyes
+from companion.sim.noise import PHOTOS, NoisyCamera
 from companion.sim.players import DEMO, Players, frames
 from tests.referee.tables import alarms, lines, said, watch
 
@@ -84,9 +84,9 @@ def test_an_early_throw_that_is_cocked_is_the_opponents():
 
 def ending(start, habits, turns):
     players = Players(2, MATCH, habits, position=start, rolls=[(2, 1), (4, 1)] * 2)
-    referee, eyes = Referee(MATCH), Eyes(1)
+    referee, camera = Referee(MATCH), NoisyCamera(1)
     for t, scene in frames(players.moments(), fps=5):
-        referee.see(eyes.see(scene, t))
+        referee.see(camera.see(scene, t))
         if not referee.events:
             referee.obey(TakeBoard(0, home=players.seating.home), t)
         if len(lines(referee.match)) >= turns:
@@ -237,9 +237,9 @@ def test_the_demo_has_a_cocked_die_and_an_illegal_play_and_ends():
 
 def test_an_evening_with_every_habit_and_noisy_sightings():
     players = Players(5, Settings(), CLUB)
-    referee, eyes = Referee(), Eyes(5, PHOTOS)
+    referee, camera = Referee(), NoisyCamera(5, PHOTOS)
     for t, scene in frames(players.moments(), fps=5):
-        referee.see(eyes.see(scene, t))
+        referee.see(camera.see(scene, t))
         if players.turns > 130:
             break
     truth, record = (

@@ -13,7 +13,7 @@ from companion.record.journal import Journal
 from companion.record.settings import Settings
 from companion.sim.camera import SimCamera
 from companion.sim.players import Players, frames
-from companion.table.eyes import Eyes
+from companion.sources.camera import CameraSource
 from companion.table.table import Table
 from companion.vision.watcher import Watcher
 from tests.standins.picam import StandInCamera
@@ -46,9 +46,9 @@ def test_a_game_is_refereed_from_the_pi_camera_to_the_pins(tmp_path, monkeypatch
     heard, calls = [], []
     with open_camera("pi", CameraSettings(lock=False)) as camera, Journal(tmp_path) as journal:
         camera.read()
-        eyes = Eyes(FakeCamera(filmed()), Watcher(corners=lens.corners))
+        source = CameraSource(FakeCamera(filmed()), Watcher(corners=lens.corners))
         panel = partial(open_panel, PanelSettings(hold_seconds=0.5), pin_factory=pins.factory)
-        with Table(eyes, journal, settings, panel) as table:
+        with Table(source, journal, settings, panel) as table:
             table.subscribe(lambda snapshot, events: heard.extend(events))
             while (greens := pins["green"].rises, table.step())[1]:
                 news = {event.type for event in heard}

@@ -14,7 +14,7 @@ from companion.record.settings import Settings
 from companion.sensors.decoder import Decoder
 from companion.sim.magnets import SimSensors
 from companion.sim.players import Players
-from companion.table.eyes import Eyes
+from companion.sources.sensors import SensorSource
 from companion.table.table import Table
 from tests.standins.board import Cable, Pico
 from tests.standins.waiting import eventually
@@ -89,11 +89,11 @@ def test_a_game_is_refereed_through_the_real_firmware(tmp_path, monkeypatch):
         closing(Wire(cable, link)) as wire,
         Journal(tmp_path) as journal,
     ):
-        eyes = Eyes(link=FakeLink(readings()), decoder=Decoder(board.calibrated()))
-        with Table(eyes, journal, Settings(length=1)) as table:
+        source = SensorSource(FakeLink(readings()), Decoder(board.calibrated()))
+        with Table(source, journal, Settings(length=1)) as table:
             while table.step():
                 statuses.add(table.snapshot.status)
-                while untapped and untapped[0][0] <= eyes.now:
+                while untapped and untapped[0][0] <= source.now:
                     table.submit(untapped.pop(0)[1])
         events, match = journal.events(table.snapshot.match_id), journal.match(table.snapshot.match_id)
 

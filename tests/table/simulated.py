@@ -16,8 +16,8 @@ def players(script=None, seed=1, settings=SETTINGS):
 
 
 def sightings(game):
-    eyes = noise.Eyes(0)
-    return [eyes.see(scene, t) for t, scene in frames(game.moments())]
+    source = noise.NoisyCamera(0)
+    return [source.see(scene, t) for t, scene in frames(game.moments())]
 
 
 def plays(match):

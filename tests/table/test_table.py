@@ -16,8 +16,9 @@ from companion.referee import commands as cmd
 from companion.referee.referee import Referee
 from companion.rules import START
 from companion.sighting import Layout, SeenDie, sure_of
+from companion.sources.given import GivenSource
+from companion.sources.source import Source
 from companion.table import recorder
-from companion.table.eyes import Eyes, Handed
 from companion.table.table import STUMBLED, Table
 from tests.table.matches import ANN_AND_BOB, some_turns, store
 from tests.table.simulated import SETTINGS, outcome, players, plays, sightings, step_until, to_the_end
@@ -39,7 +40,7 @@ def turns_played(table):
 
 def test_each_event_is_on_the_disk_before_anyone_hears_of_it(journal, game):
     heard = []
-    with Journal(journal.folder) as reader, Table(Handed(game[0]), journal, SETTINGS) as table:
+    with Journal(journal.folder) as reader, Table(GivenSource(game[0]), journal, SETTINGS) as table:
 
         def hear(snapshot, events):
             if events:
@@ -53,15 +54,15 @@ def test_each_event_is_on_the_disk_before_anyone_hears_of_it(journal, game):
 
 
 def test_the_match_file_is_written_when_a_game_ends(journal, game):
-    with Table(Handed(game[0]), journal, SETTINGS) as table:
+    with Table(GivenSource(game[0]), journal, SETTINGS) as table:
         step_until(table, lambda: table.snapshot.match.over)
         assert read_match(journal.exported(1)).final_score == game[1].score
 
 
 def test_each_throw_play_and_call_has_its_picture(journal, game):
-    eyes = Handed(game[0])
-    eyes.frame = np.zeros((60, 80, 3), np.uint8)
-    with Table(eyes, journal, SETTINGS) as table:
+    source = GivenSource(game[0])
+    source.frame = np.zeros((60, 80, 3), np.uint8)
+    with Table(source, journal, SETTINGS) as table:
         to_the_end(table)
     kinds = ev.Rolled | ev.Played | ev.ThrowRejected | ev.IllegalPlay
     wanted = {number for number, event in enumerate(journal.events(1)) if isinstance(event, kinds)}
@@ -70,7 +71,7 @@ def test_each_throw_play_and_call_has_its_picture(journal, game):
 
 
 def test_the_panel_and_the_voice_tell_of_a_void_throw_and_an_illegal_play(journal, game):
-    with Table(Handed(game[0]), journal, SETTINGS, FakePanel, FakeVoice()) as table:
+    with Table(GivenSource(game[0]), journal, SETTINGS, FakePanel, FakeVoice()) as table:
         to_the_end(table)
     shown = table.panel.shown
     assert [signal for signal in shown if signal not in ("good", None)] == ["void", "illegal"]
@@ -80,14 +81,14 @@ def test_the_panel_and_the_voice_tell_of_a_void_throw_and_an_illegal_play(journa
 
 
 def test_a_silent_match_records_everything_and_shows_nothing(journal, game):
-    with Table(Handed(game[0]), journal, replace(SETTINGS, silent=True), FakePanel, FakeVoice()) as table:
+    with Table(GivenSource(game[0]), journal, replace(SETTINGS, silent=True), FakePanel, FakeVoice()) as table:
         to_the_end(table)
     assert (table.panel.shown, table.voice.said) == ([], [])
     assert {"throw_rejected", "illegal_play"} <= {event.type for event in journal.events(1)}
 
 
 def test_the_buttons_undo_and_shut_down(journal):
-    with Table(Eyes(), journal, ANN_AND_BOB, FakePanel) as table:
+    with Table(Source(), journal, ANN_AND_BOB, FakePanel) as table:
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0), cmd.EnterPlay("24/13", (6, 5)))
         table.panel.press("undo")
         table.step()
@@ -99,7 +100,7 @@ def test_the_buttons_undo_and_shut_down(journal):
 
 
 def test_a_refused_command_gives_its_reason_and_changes_nothing(journal):
-    with Table(Eyes(), journal, ANN_AND_BOB) as table:
+    with Table(Source(), journal, ANN_AND_BOB) as table:
         tap(table, cmd.EnterRoll((3, 1), 0))
         before = journal.events(1)
         with pytest.raises(BadInput, match="Ann"):
@@ -110,7 +111,7 @@ def test_a_refused_command_gives_its_reason_and_changes_nothing(journal):
 
 
 def test_a_listener_or_a_job_that_fails_does_not_stop_play(journal, caplog):
-    with Table(Eyes(), journal, ANN_AND_BOB) as table:
+    with Table(Source(), journal, ANN_AND_BOB) as table:
         table.subscribe(lambda *_: 1 / 0)
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0))
         with pytest.raises(ZeroDivisionError):
@@ -125,14 +126,14 @@ def test_after_a_power_cut_the_match_goes_on_by_the_board_alone(journal, game, m
     """One turn may be played while the power is off."""
     with Journal(journal.folder.with_name(journal.folder.name + "-whole")) as other:
         rest = iter(game[0])
-        whole = Table(Handed(rest), other, SETTINGS)
+        whole = Table(GivenSource(rest), other, SETTINGS)
         step_until(whole, lambda: turns_played(whole) == 1)
         record = whole._recorder.entry.record
         store(journal, record)
         step_until(whole, lambda: turns_played(whole) == 1 + missed)
         rest = list(rest)
         whole.close()
-    with Table(Handed(rest), journal) as table:
+    with Table(GivenSource(rest), journal) as table:
         assert table.snapshot.offered.id == 1
         to_the_end(table)
     assert len(journal.matches()) == 1
@@ -146,7 +147,7 @@ def test_dice_left_on_the_board_early_in_a_game_do_not_begin_a_new_match(journal
     dice = tuple(SeenDie(x, 0.5, (0.995, *[0.001] * 5), (0.997, *[0.001] * 3)) for x in (0.7, 0.8))
     board = replace(sure_of(Seating().layout(record.match.game.position)), dice=dice)
     board.places[1 : 1 + under_a_hand] = 1
-    with Table(Handed(replace(board, t=n / 10) for n in range(100)), journal) as table:
+    with Table(GivenSource(replace(board, t=n / 10) for n in range(100)), journal) as table:
         to_the_end(table)
         assert (table.snapshot.match_id, table.snapshot.view.alert, table.snapshot.view.roll) == (1, None, (1, 1))
 
@@ -156,13 +157,13 @@ def test_with_no_clock_last_week_s_money_session_is_only_offered(journal, length
     record = some_turns(4, replace(ANN_AND_BOB, length=length))
     record.add(ev.Resigned(0))
     store(journal, record, when=datetime.now(UTC))
-    eyes = Handed(sure_of(Seating().layout(START), t) for t in range(3))
-    with Table(eyes, journal, clock=WallClock(is_set=lambda: False)) as table:
+    source = GivenSource(sure_of(Seating().layout(START), t) for t in range(3))
+    with Table(source, journal, clock=WallClock(is_set=lambda: False)) as table:
         to_the_end(table)
         assert (table.snapshot.match_id == 1, table.snapshot.offered is None) == (resumed, resumed)
 
 
-class Live(Handed):
+class Live(GivenSource):
     recorded = property(lambda self: False)
     now = property(lambda self: self._clock)
 
@@ -191,14 +192,14 @@ def test_live_play_outlasts_a_fault_of_the_program(journal, game, faulty_referee
 
 
 def test_a_recording_shows_a_fault_of_the_program(journal, game, faulty_referee):
-    with pytest.raises(ZeroDivisionError), Table(Handed(game[0]), journal, SETTINGS) as table:
+    with pytest.raises(ZeroDivisionError), Table(GivenSource(game[0]), journal, SETTINGS) as table:
         table.run()
     assert plays(journal.match(1))[0] == plays(game[1])[0]
 
 
 def test_a_match_file_that_cannot_be_made_does_not_stop_play(journal, game, monkeypatch):
     monkeypatch.setattr(journal, "export", lambda *_: 1 / 0)
-    with Table(Handed(game[0]), journal, SETTINGS) as table:
+    with Table(GivenSource(game[0]), journal, SETTINGS) as table:
         to_the_end(table)
         assert "out of date" in table.snapshot.faults[0]
 
@@ -213,7 +214,7 @@ def test_a_command_that_is_refused_too_late_leaves_the_referee_with_the_journal(
         return outcome
 
     monkeypatch.setattr(Referee, "obey", refuse_afterwards)
-    with Table(Eyes(), journal, ANN_AND_BOB) as table:
+    with Table(Source(), journal, ANN_AND_BOB) as table:
         with pytest.raises(BadInput, match="too late"):
             tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0), cmd.Resign(1))
         tap(table, cmd.EnterPlay("24/13", (6, 5)))
@@ -222,7 +223,7 @@ def test_a_command_that_is_refused_too_late_leaves_the_referee_with_the_journal(
 
 def test_a_new_game_on_the_board_begins_a_new_match_with_the_last_names(journal, game):
     store(journal, some_turns(20))
-    with Table(Handed(game[0]), journal) as table:
+    with Table(GivenSource(game[0]), journal) as table:
         step_until(table, lambda: turns_played(table) == 2)
         assert (table.snapshot.match_id, table.snapshot.offered) == (2, None)
     assert journal.listing(2).players == ("Ann", "Bob")
@@ -234,21 +235,21 @@ def test_between_games_only_a_match_of_this_sitting_goes_on_by_itself(journal, h
     record = some_turns(4)
     record.add(ev.Resigned(0))
     store(journal, record, when=datetime.now(UTC) - timedelta(hours=hours))
-    with Table(Handed(sure_of(Seating().layout(START), t) for t in range(3)), journal) as table:
+    with Table(GivenSource(sure_of(Seating().layout(START), t) for t in range(3)), journal) as table:
         to_the_end(table)
         assert table.snapshot.match_id == (1 if resumed else None)
 
 
 def test_an_empty_board_does_not_take_up_a_match(journal):
     store(journal, some_turns(400))
-    with Table(Handed(sure_of(Layout(), t) for t in range(3)), journal) as table:
+    with Table(GivenSource(sure_of(Layout(), t) for t in range(3)), journal) as table:
         to_the_end(table)
         assert table.snapshot.match_id is None
 
 
 def test_two_tables_cannot_play_one_match(journal):
     store(journal)
-    with Journal(journal.folder) as other, Table(Eyes(), journal) as first, Table(Eyes(), other) as second:
+    with Journal(journal.folder) as other, Table(Source(), journal) as first, Table(Source(), other) as second:
         outcome(first, first.resume())
         with pytest.raises(JournalError, match="being played"):
             outcome(second, second.resume(1))
@@ -258,7 +259,7 @@ def test_two_tables_cannot_play_one_match(journal):
 
 
 def test_a_match_left_for_another_stays_open_and_is_exported(journal):
-    with Table(Eyes(), journal, replace(ANN_AND_BOB, score=(2, 1))) as table:
+    with Table(Source(), journal, replace(ANN_AND_BOB, score=(2, 1))) as table:
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0))
         outcome(table, table.start())
         assert (table.snapshot.match_id, table.snapshot.settings) == (2, ANN_AND_BOB)
@@ -271,7 +272,7 @@ def test_a_match_left_for_another_stays_open_and_is_exported(journal):
 
 
 def test_a_past_match_is_corrected_and_exported_again(journal):
-    with Table(Eyes(), journal, ANN_AND_BOB) as table:
+    with Table(Source(), journal, ANN_AND_BOB) as table:
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0))
         number = table.snapshot.match.game.turns[0].number
         outcome(table, table.start())
@@ -282,7 +283,7 @@ def test_a_past_match_is_corrected_and_exported_again(journal):
 
 
 def test_a_finished_match_that_was_deleted_is_kept_anew_if_play_goes_on(journal):
-    with Table(Eyes(), journal, replace(ANN_AND_BOB, length=1)) as table:
+    with Table(Source(), journal, replace(ANN_AND_BOB, length=1)) as table:
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0), cmd.Resign(1))
         journal.delete(1)
         tap(table, cmd.Undo())
@@ -296,7 +297,7 @@ def fill_the_disk(table):
 
 def test_on_a_full_disk_play_goes_on_loudly_and_is_saved_once_there_is_room(journal, game, monkeypatch):
     monkeypatch.setattr(recorder, "RETRY_SECONDS", 0)
-    with Table(Handed(game[0]), journal, SETTINGS, FakePanel, FakeVoice()) as table:
+    with Table(GivenSource(game[0]), journal, SETTINGS, FakePanel, FakeVoice()) as table:
         fill_the_disk(table)
         assert "is full" in table.snapshot.unsaved
         assert "not being saved" in table.voice.said[-1]
@@ -310,7 +311,7 @@ def test_on_a_full_disk_play_goes_on_loudly_and_is_saved_once_there_is_room(jour
 
 def test_a_match_that_the_disk_never_took_is_rescued(journal, game, monkeypatch, tmp_path, caplog):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    with Table(Handed(game[0]), journal, SETTINGS) as table:
+    with Table(GivenSource(game[0]), journal, SETTINGS) as table:
         fill_the_disk(table)
         to_the_end(table)
     assert read_match(next(tmp_path.glob("*/unsaved.mat"))).final_score == game[1].score
@@ -319,7 +320,7 @@ def test_a_match_that_the_disk_never_took_is_rescued(journal, game, monkeypatch,
 
 def test_a_phone_dates_a_match_that_began_before_it_came(journal):
     phone = datetime(2031, 5, 6, 19, 0, 30, tzinfo=UTC)
-    with Table(Eyes(), journal, ANN_AND_BOB, clock=WallClock(is_set=lambda: False)) as table:
+    with Table(Source(), journal, ANN_AND_BOB, clock=WallClock(is_set=lambda: False)) as table:
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0), cmd.Resign(1))
         table.offer_time(phone.timestamp() + 20, 120)
         table.step()

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from companion.table.eyes import Eyes
+from companion.sources.source import Source
 from companion.web.access import Role
 from companion.web.app import make_app
 from companion.web.server import make_site
@@ -31,7 +31,7 @@ def stage(tmp_path):
 @pytest.fixture
 def tapped(tmp_path):
     """A table with no camera."""
-    with Stage(tmp_path, Eyes()) as stage:
+    with Stage(tmp_path, Source()) as stage:
         yield stage
 
 

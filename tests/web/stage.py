@@ -13,16 +13,17 @@ from companion.referee.commands import Command
 from companion.sim import noise
 from companion.sim.players import Players, frames
 from companion.sim.scene import Scene
-from companion.table.eyes import Eyes, Handed
+from companion.sources.given import GivenSource
+from companion.sources.source import Source
 from companion.table.table import Table
 from companion.web.server import PageServer
 
 
 class Stage(ExitStack):
-    def __init__(self, folder: Path, eyes: Eyes | None = None) -> None:
+    def __init__(self, folder: Path, eyes: Source | None = None) -> None:
         super().__init__()
         if eyes is None:
-            eyes = Handed()
+            eyes = GivenSource()
             eyes.frame = np.full((90, 160, 3), 90, np.uint8)
         self.eyes = eyes
         self.journal = self.enter_context(Journal(folder))
@@ -30,7 +31,7 @@ class Stage(ExitStack):
         self.events: list[Event] = []
         self.table.subscribe(lambda _, events: self.events.extend(events))
         self._frames: Iterator[tuple[float, Scene]] = iter(())
-        self._sight = noise.Eyes(0, noise.NONE)
+        self._sight = noise.NoisyCamera(0, noise.NONE)
         self._stepping, self._done = threading.Lock(), threading.Event()
         stepper = threading.Thread(target=self._take_commands)
         stepper.start()

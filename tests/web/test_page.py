@@ -19,7 +19,8 @@ from companion.sighting import sure_of
 from companion.sim.camera import SimCamera
 from companion.sim.players import Players
 from companion.sim.scene import Scene
-from companion.table.eyes import Eyes
+from companion.sources.camera import CameraSource
+from companion.sources.source import Source
 from companion.vision.watcher import Watcher
 from companion.web.access import Role
 from tests.web.stage import Stage
@@ -96,7 +97,7 @@ def test_the_fit_is_drawn_and_a_corner_moves_by_pointer_and_by_keyboard(tmp_path
             super().set_corners(corners)
 
     camera = FakeCamera(Frame(picture, tick / 10) for tick in range(10**6))
-    with Stage(tmp_path, Eyes(camera, Watched(corners=lens.corners))) as stage:
+    with Stage(tmp_path, CameraSource(camera, Watched(corners=lens.corners))) as stage:
         page = visit(stage.url, **DESKTOP)
         expect(page.locator(".outline")).to_have_attribute("d", re.compile("^M.+L"))
         scale = 1280 / page.locator(".viewfinder").bounding_box()["width"]
@@ -299,9 +300,9 @@ def test_a_page_that_lost_the_table_says_so_and_catches_up(stage, visit):
 
 
 def test_an_open_match_is_resumed_with_one_tap(tmp_path, visit):
-    with Stage(tmp_path, Eyes()) as stage:
+    with Stage(tmp_path, Source()) as stage:
         stage.do(StartMatch(MATCH), EnterRoll((3, 1)), EnterPlay("8/5 6/5"))
-    with Stage(tmp_path, Eyes()) as stage:
+    with Stage(tmp_path, Source()) as stage:
         page = visit(stage.url)
         page.get_by_role("button", name="Resume").tap()
         expect(page.locator(".turns .moves")).to_have_text("8/5 6/5")

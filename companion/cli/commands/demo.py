@@ -53,7 +53,7 @@ def demo(
     from contextlib import ExitStack, closing
     from tempfile import TemporaryDirectory
 
-    from companion.cli.make_believe import simulated_eyes, tapping_the_cube
+    from companion.cli.simulation import simulated_source, tapping_the_cube
     from companion.cli.terminal.display import Display
     from companion.cli.terminal.keyboard import Keyboard
     from companion.cli.terminal.session import play, serving, speak_plainly, stopping
@@ -62,7 +62,7 @@ def demo(
     from companion.record.journal import Journal
     from companion.record.sheets import to_sheet
     from companion.sim.players import DEMO, Players, frames
-    from companion.table.reel import Reel
+    from companion.table.clip_buffer import ClipBuffer
     from companion.table.table import Table
 
     speak_plainly()
@@ -74,8 +74,8 @@ def demo(
         moments = Players(**DEMO).moments()
         if build == "tray":
             moments = tapping_the_cube(moments, lambda command: table.submit(command))
-        eyes = simulated_eyes(frames(moments), build.value)
-        table: Table = stack.enter_context(Table(eyes, journal, DEMO["settings"], reel=Reel()))
+        source = simulated_source(frames(moments), build.value)
+        table: Table = stack.enter_context(Table(source, journal, DEMO["settings"], clips=ClipBuffer()))
         stack.enter_context(stopping(table.stop))
         table.subscribe(display)
         page = None if no_page else stack.enter_context(serving(table, display, port, lan, browser and watched))

@@ -82,11 +82,11 @@ def run(
                 running.enter_context(serving(table, display, port, lan or rig.page.lan, browser))
             _greet(table, display)
             Keyboard(table, display, director).listen()
-            if table.eyes.recorded:
+            if table.source.recorded:
                 play(table, float(sys.stdout.isatty()))
             else:
                 table.run()
-            broke_off = table.eyes.camera.problem if table.eyes.camera and table.eyes.finished else None
+            broke_off = " ".join(table.source.faults()) if table.source.finished else None
         if (id := table.snapshot.match_id) and journal.has(id) and (path := journal.exported(id)):
             display.say(f"Match {id}: {journal.listing(id)}. Its file is {path}")
     if table.shutdown_asked:
@@ -100,11 +100,11 @@ def _greet(table: "Table", display: "Display") -> None:
         display.say(table.panel.problem, "dim")
     snapshot = table.snapshot
     if offered := snapshot.offered:
-        how = "Type resume" if table.eyes.idle else "It goes on when the board is seen as it was left. Or type resume"
+        how = "Type resume" if table.source.idle else "It goes on when the board is seen as it was left. Or type resume"
         display.say(f"Match {offered.id} is still open: {offered}.\n{how}, or new for another match.", "bold")
     elif snapshot.live:
         display.board(snapshot)
-    elif table.eyes.idle:
+    elif table.source.idle:
         display.say("Enter each roll and play, such as: 31 8/5 6/5", "bold")
     else:
         display.say("Set up the checkers and throw one die each.", "bold")

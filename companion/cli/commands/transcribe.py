@@ -1,11 +1,17 @@
 """`companion transcribe`: referee a recording."""
 
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from companion.cli import options as o
+from companion.errors import BadInput
+
+VIDEO_HELP = "A video, in one file or several in their order; or a clip saved at a table."
+LONGEST_INTERVAL = 10.0
 
 
 def register(app: typer.Typer) -> None:
@@ -13,7 +19,7 @@ def register(app: typer.Typer) -> None:
 
 
 def transcribe(
-    video: Annotated[Path, typer.Argument(help="A video of a match, or a clip saved at a table.", readable=False)],
+    videos: Annotated[list[Path], typer.Argument(help=VIDEO_HELP, metavar="VIDEO...", readable=False)],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The match file: .mat or .sgf.")] = None,
     events: Annotated[Path | None, typer.Option(help="A file for the events, one JSON object a line.")] = None,
     corners: o.CornerList = None,
@@ -22,6 +28,11 @@ def transcribe(
     length: o.Length = None,
     score: o.Score = None,
     event: o.Event = None,
+    round: Annotated[str | None, typer.Option(metavar="NAME", help="The round, for the match file.")] = None,
+    site: Annotated[str | None, typer.Option(metavar="NAME", help="Where it was played.")] = None,
+    date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="When; else as the video says.")] = None,
+    transcriber: Annotated[str | None, typer.Option(metavar="NAME", help="Who answers for the record.")] = None,
+    interval: Annotated[float | None, typer.Option(metavar="SECONDS", help="Between a time-lapse's frames.")] = None,
     opening: o.Opening = None,
     auto_doubles: o.AutoDoubles = None,
     cube: o.Cube = None,
@@ -35,14 +46,28 @@ def transcribe(
 ) -> None:
     """Referee a recording and write its match file.
 
-    Without --length it is taken for a money session. Exits with 1 if an illegal play was called, with 2 if the video
+    Without --length it is taken for a money session. A second match goes to OUT-2.mat, and so on.
+    Exits with 1 if an illegal play was called, with 2 if the video
     breaks off, and with 130 if interrupted; the match so far is written all the same.
     """
     given = dict(locals())
     from companion.cli.transcription import Transcription
     from companion.record.settings import Settings
+    from companion.table.replay import open_replay
 
-    job = Transcription(video, output, events, keep=not no_journal)
-    job.run(o.corners_of(corners), profile, o.match_settings(Settings(), given))
+    if interval is not None and not 0 < interval <= LONGEST_INTERVAL:
+        raise BadInput(f"--interval must be more than 0 and at most {LONGEST_INTERVAL:.0f} seconds")
+    day, settings = _day(date) if date else None, o.match_settings(Settings(), given)
+    tags = {"Round": round, "Site": site, "Transcriber": transcriber, "EventDate": day and f"{day:%Y.%m.%d}"}
+    job = Transcription(videos, output, events, keep=not no_journal)
+    replay = open_replay(videos, o.corners_of(corners), profile, interval)
+    job.run(replace(replay, filmed=day or replay.filmed), settings, {name: text for name, text in tags.items() if text})
     job.report(as_json)
     raise typer.Exit(job.status())
+
+
+def _day(text: str) -> datetime:
+    try:
+        return datetime.strptime(text.strip().replace(".", "-").replace("/", "-") + " 12", "%Y-%m-%d %H").astimezone()
+    except (ValueError, OverflowError):
+        raise BadInput(f"{text[:40]!r} is not a date such as 2026-03-14") from None

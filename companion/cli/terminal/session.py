@@ -63,7 +63,7 @@ def play(table: Table, speed: float) -> None:
         elif not table.step():
             return
         elif speed > 0:
-            seconds, then = table.eyes.now - then, table.eyes.now
+            seconds, then = table.now - then, table.now
             time.sleep(min(max(began + seconds / speed - time.monotonic(), 0.0), 1.0))
 
 

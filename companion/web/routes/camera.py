@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from companion.table.snapshot import Inspection
+from companion.sources.source import Inspection
 from companion.web.access import Role
 from companion.web.site import Here, Player, attachment, jpeg, needs, outcome
 from companion.web.state import Json, is_hushed

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from companion.cli.make_believe import simulated_eyes
+from companion.cli.simulation import simulated_source
 from companion.devices import cameras
 from companion.devices.camera import FakeCamera, Frame
 from companion.devices.panel import FakePanel
@@ -25,11 +25,13 @@ from companion.sim.camera import SimCamera
 from companion.sim.magnets import SimSensors
 from companion.sim.players import frames
 from companion.sim.scene import Scene
+from companion.sources.camera import CameraSource
+from companion.sources.sensors import SensorSource
+from companion.sources.source import Source
 from companion.table import wiring
 from companion.table.clip import read_clip
-from companion.table.eyes import Eyes
-from companion.table.film import open_film
-from companion.table.reel import Reel
+from companion.table.clip_buffer import ClipBuffer
+from companion.table.replay import open_replay
 from companion.table.table import STUMBLED, Table
 from companion.vision import watcher
 from tests.table.simulated import SETTINGS, outcome, players, plays, step_until, to_the_end
@@ -40,15 +42,15 @@ SHORT = {2: "cock", 3: "illegal", 4: "double_take", 5: "double_pass"}
 @pytest.mark.parametrize("build", ["sensors", "both", "tray"])
 def test_a_clip_of_each_build_replays_as_it_was_refereed(journal, build):
     game = players(SHORT)
-    with Table(simulated_eyes(frames(game.moments()), build), journal, SETTINGS, reel=Reel()) as table:
+    with Table(simulated_source(frames(game.moments()), build), journal, SETTINGS, clips=ClipBuffer()) as table:
         step_until(table, lambda: len(plays(table.snapshot.match)) == 1)
         table.submit(cmd.ChangeSettings(replace(SETTINGS, players=("Cy", "Di"))))
         step_until(table, lambda: len(plays(table.snapshot.match)) == 3)
         path = outcome(table, table.save_clip())
     assert plays(table.snapshot.match) == plays(game.match)[:3]
     assert {"throw_rejected", "illegal_play"} <= {event.type for event in journal.events(1)}
-    film = open_film(path)
-    with Table(film.eyes, journal, film.clip.settings, video=path.name) as again:
+    film = open_replay([path])
+    with Table(film.source, journal, film.clip.settings, video=path.name) as again:
         film.play(again, lambda seconds: None)
     assert journal.events(2)[1:] == journal.events(1)[1:] == list(film.clip.said[1:])
 
@@ -65,7 +67,7 @@ def test_a_fault_in_vision_costs_a_live_table_only_a_fresh_look(journal, monkeyp
     picture, began = lens.draw(Scene(Seating().layout(START))), time.monotonic()
     camera = FakeCamera(Frame(picture, began + n / 5) for n in range(15))
     camera.live = True
-    with Table(Eyes(camera, wiring.open_watcher(None, lens.corners)), journal, SETTINGS) as table:
+    with Table(CameraSource(camera, wiring.open_watcher(None, lens.corners)), journal, SETTINGS) as table:
         table.run()
         assert (table.snapshot.view.phase, table.snapshot.faults) == ("opening", (STUMBLED,))
 
@@ -75,8 +77,8 @@ def test_a_lost_camera_is_reported_and_the_game_goes_on_when_it_is_back(journal)
     moments = list(game.moments())
     second = [turn.t for turn in game.match.game.turns][:2]
     film = (None if second[0] + 1 < t < second[1] + 0.5 else Frame(lens.draw(s), t) for t, s in frames(moments, 10))
-    eyes = Eyes(FakeCamera(film), wiring.open_watcher(None, lens.corners))
-    with Table(eyes, journal, SETTINGS, FakePanel) as table:
+    source = CameraSource(FakeCamera(film), wiring.open_watcher(None, lens.corners))
+    with Table(source, journal, SETTINGS, FakePanel) as table:
         step_until(table, lambda: table.snapshot.status == "camera_lost")
         assert (table.snapshot.faults, table.panel.shown[-1]) == (("The simulated camera is unplugged.",), "unsure")
         to_the_end(table)
@@ -95,7 +97,7 @@ def test_sensors_alone_follow_the_checkers_of_tapped_rolls(journal):
             yield moment
 
     link = FakeLink(board.read(scene, t) for t, scene in frames(tapping(game.moments()), 15))
-    with Table(Eyes(link=link, decoder=Decoder(board.calibrated())), journal, SETTINGS) as table:
+    with Table(SensorSource(link, Decoder(board.calibrated())), journal, SETTINGS) as table:
         step_until(table, lambda: len(plays(table.snapshot.match)) == 2)
     assert plays(table.snapshot.match)[:2] == plays(game.match)[:2]
 
@@ -127,18 +129,18 @@ def wandering(count):
         yield Frame(picture, number / 5)
 
 
-def reel_of(film, reel, journal):
+def clip_of(film, clips, journal):
     events = []
     for frame in film:
-        reel.mark(frame.t, events)
-        reel.keep(frame.t, frame.picture, None)
+        clips.mark(frame.t, events)
+        clips.keep(frame.t, frame.picture, None)
         events.append(ev.Noted("a frame went by"))
-    with Table(Eyes(), journal, reel=reel) as table:
+    with Table(Source(), journal, clips=clips) as table:
         return outcome(table, table.save_clip())
 
 
 def test_a_clip_holds_the_last_two_minutes_and_the_match_before_them(journal):
-    clip, pictures = read_clip(reel_of(wandering(1000), Reel(), journal))
+    clip, pictures = read_clip(clip_of(wandering(1000), ClipBuffer(), journal))
     assert 120 <= clip.moments[-1].t - clip.moments[0].t < 131
     assert len(clip.before) == 1000 - len(clip.moments)
     for was, now in zip(islice(wandering(1000), len(clip.before), None), clip.frames(pictures), strict=True):
@@ -146,10 +148,10 @@ def test_a_clip_holds_the_last_two_minutes_and_the_match_before_them(journal):
         assert np.abs(now.picture.astype(int) - was.picture).max() < 60
 
 
-def test_the_reel_keeps_to_its_memory_however_busy_the_picture(journal):
-    reel, chance = Reel(most_bytes=500_000), np.random.default_rng(0)
+def test_the_buffer_keeps_to_its_memory_however_busy_the_picture(journal):
+    clips, chance = ClipBuffer(most_bytes=500_000), np.random.default_rng(0)
     snow = (Frame(chance.integers(0, 255, (90, 160, 3), np.uint8), n / 10) for n in range(300))
-    clip, pictures = read_clip(reel_of(snow, reel, journal))
+    clip, pictures = read_clip(clip_of(snow, clips, journal))
     assert 300_000 < sum(map(len, pictures)) < 520_000
     assert clip.moments[-1].t == 29.9
 
@@ -159,7 +161,7 @@ def test_the_reel_keeps_to_its_memory_however_busy_the_picture(journal):
     [({"version": 2}, "newer version"), ({"moments": []}, "empty"), ({"over": "sky"}, "over"), (None, "cut short")],
 )
 def test_a_bad_clip_is_bad_input(journal, change, cause):
-    path = reel_of(wandering(3), Reel(), journal)
+    path = clip_of(wandering(3), ClipBuffer(), journal)
     if change is None:
         path.write_bytes(path.read_bytes()[:-40])
     else:
@@ -167,4 +169,4 @@ def test_a_bad_clip_is_bad_input(journal, change, cause):
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("clip.json", json.dumps(manifest | change))
     with pytest.raises(BadInput, match=cause):
-        open_film(path)
+        open_replay([path])

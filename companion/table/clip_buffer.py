@@ -1,6 +1,6 @@
 """The last two minutes at the table, held in memory in case somebody wants them as a clip.
 
-A Pi cannot afford to encode, or to hold, every frame. Most of a board lies still, so the reel keeps a whole frame
+A Pi cannot afford to encode, or to hold, every frame. Most of a board lies still, so the buffer keeps a whole frame
 now and then, and between those only the rectangle that has changed.
 """
 
@@ -22,8 +22,8 @@ from companion.errors import BadInput
 from companion.record.events import Event
 from companion.record.settings import Settings
 from companion.referee.commands import Command
+from companion.sources.source import Source
 from companion.table.clip import VERSION, Clip, Moment, Order, Patch, write_clip
-from companion.table.eyes import Eyes
 
 SECONDS, STRETCH_SECONDS = 120.0, 10.0
 MOST_BYTES = 30_000_000
@@ -52,7 +52,7 @@ class Stretch:
     size: int = 0
 
 
-class Reel:
+class ClipBuffer:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes = most_bytes
         self._stretches: deque[Stretch] = deque()
@@ -115,24 +115,24 @@ class Reel:
         self._kept[window] = cells[window]
         return left, top, frame[top:bottom, left:right]
 
-    def save(self, path: Path, eyes: Eyes, settings: Settings, saved: Future[Path]) -> None:
-        """Takes what the reel holds now, and writes it on a thread of its own."""
+    def save(self, path: Path, source: Source, settings: Settings, saved: Future[Path]) -> None:
+        """Takes what the buffer holds now, and writes it on a thread of its own."""
         if not self._stretches:
             raise BadInput("nothing has been seen yet")
         if self._writer and self._writer.is_alive():
             raise BadInput("a clip is already being saved")
         profile = None
         with suppress(BadInput):  # a board that was never found is worth a clip too
-            profile = eyes.profile("clip").to_json()
+            profile = source.profile("clip").to_json()
         first = self._stretches[0]
         moments, pictures = self._joined()
         clip = Clip(
             VERSION,
             settings,
-            eyes.checkers,
-            eyes.over,
+            source.checkers,
+            source.over,
             profile,
-            eyes.decoder.profile.to_json() if eyes.decoder else None,
+            source.sensor_profile,
             tuple(first.events[: first.count]),
             tuple(event for stretch in self._stretches for event in stretch.said),
             tuple(order for stretch in self._stretches for order in stretch.orders),

@@ -1,4 +1,4 @@
-"""The make-believe table as time passes: what lies on it, and the hands that come and go."""
+"""The simulated table as time passes: what lies on it, and the hands that come and go."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from companion.record.events import Event
 from companion.record.seating import Seat, Seating
 from companion.rules import BAR, OFF, START, Position, shifts
 from companion.sighting import Lie
+from companion.sim.habits import Habits
 from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
 
 SPARE_DICE = (DieAt(3, -0.08, 0.12, "off_board", 10, 1), DieAt(5, -0.08, 0.2, "off_board", 40, 1))
@@ -31,24 +32,30 @@ def frames(moments: Iterable[Moment], fps: float = 8) -> Iterator[tuple[float, S
             count += 1
 
 
-class Stage:
-    def __init__(self, random: Random, seating: Seating, position: Position, spare_dice: bool) -> None:
+class Tabletop:
+    def __init__(self, random: Random, seating: Seating, position: Position, habits: Habits) -> None:
         self.random, self.seating, self.position = random, seating, position
         self.dice: dict[int, tuple[DieAt, ...]] = {}  # by thrower
         self.cube = CubeAt()
         self.covered = self.dice_unseen = False
+        self.hovering: tuple[HandAt, ...] = ()
         self.t = 0.0
         self.moments: list[Moment] = []
         self.truth: list[Event] = []
-        self._spare = SPARE_DICE * spare_dice
+        self._spare = SPARE_DICE * habits.spare_dice
+        self._human = habits.human_pace
 
     def wait(self, seconds: float, *hands: HandAt) -> None:
         thrown = () if self.dice_unseen else tuple(die for dice in self.dice.values() for die in dice)
-        layout = self.seating.layout(self.position)
+        layout, hands = self.seating.layout(self.position), hands + self.hovering
         scene = Scene(layout, thrown + self._spare, self.cube, hands, light=0.0 if self.covered else 1.0)
         self.moments.append(Moment(self.t, seconds, scene, tuple(self.truth)))
         self.t += seconds
         self.truth = []
+
+    def pause(self, seconds: float) -> None:
+        """At a human pace it may be a glance or a long think."""
+        self.wait(seconds * (self.random.lognormvariate(0, 0.5) if self._human else 1))
 
     def hand(self, player: int, x: float, y: float) -> HandAt:
         return HandAt(x, y, self.seating.seat(player))
@@ -93,6 +100,9 @@ class Stage:
         """Sweep the checkers up one side at a time, with a pause half way."""
         self.dice.clear()
         self.cube = CubeAt()
+        if self._human:
+            self._set_up_one_by_one(seating)
+            return
         mine = list(START.mover)
         theirs = [0 if OFF < point < BAR and mine[BAR - point] else n for point, n in enumerate(self.position.other)]
         theirs[OFF] += 15 - sum(theirs)
@@ -100,6 +110,22 @@ class Stage:
         self.wait(0.8)
         self.seating = seating
         self.shift_to(START, 1, 1.5, hands=2)
+
+    def _set_up_one_by_one(self, seating: Seating) -> None:
+        if seating != self.seating:
+            self.shift_to(Position((15,) + (0,) * BAR, (15,) + (0,) * BAR), 0, 3.0, hands=2)
+            self.seating = seating
+        while todo := list(shifts(self.position, START)):
+            free = [each for each in todo if each.target == OFF or not self.position[each.own][BAR - each.target]]
+            own, source, target = self.random.choice(
+                free or [each._replace(target=OFF) for each in todo if each.source]
+            )
+            sides = [list(side) for side in self.position]
+            sides[not own][source] -= 1
+            sides[not own][target] += 1
+            self.shift_to(Position(tuple(sides[0]), tuple(sides[1])), int(not own), 0.7)
+            if self.random.random() < 0.15:
+                self.wait(0.6)
 
 
 def column_x(column: int) -> float:

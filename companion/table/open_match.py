@@ -16,7 +16,7 @@ MOST_HIDDEN = 8  # places; the referee would begin a new match past a resting ha
 STARTS = [Seating(0, home).layout(START) for home in HOMES]
 
 
-class Offer:
+class OpenMatch:
     def __init__(self, listing: Listing, match: Match, clock: WallClock) -> None:
         self.listing = listing
         game = match.playing

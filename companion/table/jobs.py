@@ -11,7 +11,7 @@ from companion.errors import BadInput
 T = TypeVar("T")
 
 
-class Errands:
+class JobQueue:
     """`failed` hears of a job's exception before its sender does."""
 
     def __init__(self, failed: Callable[[Exception], None]) -> None:

@@ -1,4 +1,4 @@
-"""Eyes on a simulated table: drawn pictures and modelled magnets, read by the real vision and the real decoder."""
+"""A source for a simulated table: drawn pictures and modelled magnets, read by the real vision and the real decoder."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
@@ -13,8 +13,10 @@ from companion.sim.camera import SimCamera
 from companion.sim.magnets import SimSensors
 from companion.sim.players import Moment
 from companion.sim.scene import Scene
-from companion.table.eyes import Eyes
-from companion.table.wiring import open_watcher
+from companion.sources.camera import CameraSource
+from companion.sources.sensors import SensorSource
+from companion.sources.source import Source
+from companion.table.wiring import join, open_watcher
 
 Build = Literal["camera", "sensors", "both", "tray"]
 TAPS: dict[type[ev.Event], Command] = {
@@ -25,20 +27,20 @@ TAPS: dict[type[ev.Event], Command] = {
 }
 
 
-def simulated_eyes(
+def simulated_source(
     scenes: Iterable[tuple[float, Scene]], build: Build = "camera", seed: int = 0, size: tuple[int, int] = (1280, 720)
-) -> Eyes:
+) -> Source:
     """With "sensors" the camera reads only the dice and the cube; with "tray" it hangs over a dice tray."""
     tray = build == "tray"
     lens = SimCamera(seed, size, plain=True, tray=tray)
     watcher = open_watcher(None, lens.corners, tray)
-    link = decoder = None
+    sensors = None
     if build != "camera":
         scenes, felt = tee(scenes)
         board = SimSensors(seed)
-        link, decoder = FakeLink(board.read(scene, t) for t, scene in felt), Decoder(board.calibrated())
+        sensors = SensorSource(FakeLink(board.read(scene, t) for t, scene in felt), Decoder(board.calibrated()))
     camera = FakeCamera(Frame(lens.draw(scene), t) for t, scene in scenes)
-    return Eyes(camera, watcher, link, decoder, "sensors" if build == "tray" else build)
+    return join(CameraSource(camera, watcher), sensors, "sensors" if build == "tray" else build)
 
 
 def tapping_the_cube(moments: Iterable[Moment], submit: Callable[[Command], object]) -> Iterator[Moment]:

@@ -1,0 +1,1 @@
+"""Observations in, the likeliest histories out. Decoding has no clock, no words and no I/O."""

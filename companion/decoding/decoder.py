@@ -1,0 +1,106 @@
+"""Keeps the likeliest histories of a table, and lets each new observation choose among them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion import tuning
+from companion.decoding.history import History, Rival, Step
+from companion.decoding.search import Search, survival
+from companion.decoding.throws import drop_price
+from companion.record import events as ev
+from companion.record.settings import Settings
+from companion.tracking.observation import Observation
+
+RARE_FROM = 4  # the best few histories are the ones from which rare events are tried
+
+
+class Decoder:
+    """`best` is the history to believe. Its steps follow the `settled` ones, which can no longer change."""
+
+    def __init__(self, settings: Settings, histories: Iterable[History], hindsight: int = tuning.HINDSIGHT) -> None:
+        self._settings, self._hindsight = settings, hindsight
+        self.histories = list(histories)
+        self.best = self.histories[0]
+        self.settled = 0
+        self._rivals: list[Rival] | None = None
+        self.last: Observation | None = None
+
+    def observe(self, observation: Observation) -> None:
+        histories = self._without_old_throws(observation)
+        search = Search(observation, self._settings)
+        for history in histories:
+            search.extend(history, rare=False)
+        before = min(history.cost + history.owed for history in histories)
+        if search.best > before + tuning.TROUBLE or observation.diceless:
+            for history in sorted(histories, key=survival)[:RARE_FROM]:
+                search.extend(history, rare=True)
+        found = _merged(each for each in search.found if survival(each) <= search.best + tuning.BEAM)
+        self.histories, self.last = found[: tuning.MOST_HISTORIES], observation
+        self.best, self._rivals = _without_doubtful_accusations(self.histories), None
+        self.settle(len(self.best.steps) - self._hindsight)
+
+    def rivals(self, play: ev.Played) -> list[Rival]:
+        """The other plays that histories near the best have for this turn, the nearest first."""
+        if self._rivals is None:
+            others = (other for other in self.histories if other.total < self.best.total + tuning.MARK)
+            self._rivals = [*self.best.rivals, *filter(None, map(self.best.rival_in, others))]
+        found: dict[object, Rival] = {}
+        for rival in sorted((each for each in self._rivals if each.play == play), key=lambda each: each.behind):
+            found.setdefault((rival.other.roll, rival.other.position), rival)
+        return list(found.values())
+
+    def agreed(self, index: int) -> bool:
+        """Whether every history near the best has the best one's step at this index."""
+        step, limit = self.best.steps[index], self.best.total + tuning.NEAR
+        near = (each for each in self.histories if each.total < limit)
+        return all(any(other.event == step.event for other in each.steps[index : index + 1]) for each in near)
+
+    def _without_old_throws(self, observation: Observation) -> list[History]:
+        """A throw that is no longer observed was never played, by any history that has not used it."""
+        oldest = observation.throws[0].t if observation.throws else 0.0
+        old = [throw for throw in self.last.throws if throw.t < oldest] if self.last else []
+        if not (self.last and old):
+            return self.histories
+        last, settings = self.last, self._settings
+        return [
+            replace(
+                each,
+                cost=each.cost
+                + sum(drop_price(t, last, settings, each.state.opening) for t in old if t.t > each.state.used),
+                state=each.state._replace(used=max(each.state.used, old[-1].t)),
+            )
+            for each in self.histories
+        ]
+
+    def settle(self, count: int) -> None:
+        """The best history's first steps can no longer change."""
+        if count <= 0:
+            return
+        settled = _events(self.best.steps[:count])
+        self.histories = [each for each in self.histories if _events(each.steps[:count]) == settled]
+        for each in self.histories:
+            each.steps = each.steps[count:]
+            each.rivals = tuple(rival for rival in each.rivals if rival.play not in settled)
+        self.settled += count
+
+
+def _events(steps: tuple[Step, ...]) -> list[ev.Event]:
+    return [step.event for step in steps]
+
+
+def _merged(histories: Iterable[History]) -> list[History]:
+    """Of those that have come to the same state only the likeliest goes on, and remembers the others as rivals."""
+    kept: dict[object, History] = {}
+    for history in sorted(histories, key=lambda each: (round(each.total, 6), each.since)):
+        first = kept.setdefault((history.state, history.moving, history.accusations), history)
+        rival = first.rival_in(history) if first is not history and history.total < first.total + tuning.MARK else None
+        if rival and rival[:2] not in [each[:2] for each in first.rivals]:
+            first.rivals = (*first.rivals, rival)
+    return list(kept.values())
+
+
+def _without_doubtful_accusations(histories: list[History]) -> History:
+    """The likeliest history whose illegal plays are in every history near it."""
+    near = [each for each in histories if each.total < histories[0].total + tuning.NEAR]
+    certain = frozenset.intersection(*(each.accusations for each in near))
+    return min(near, key=lambda each: len(each.accusations - certain))

@@ -1,0 +1,1 @@
+"""What feeds a table with sightings: a camera, a sensor board, both, or a recording."""

@@ -1,0 +1,105 @@
+"""A camera, read by vision."""
+
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from companion.devices.camera import Camera, Picture
+from companion.errors import BadInput
+from companion.sighting import Sighting
+from companion.sources.source import NOTHING, Inspection, Line, Source, Trouble
+
+if TYPE_CHECKING:
+    from calibration.profile import Profile
+    from companion.vision.tray import TrayWatcher
+    from companion.vision.watcher import Watcher
+
+SEARCH_SECONDS = 10.0
+
+
+class CameraSource(Source):
+    """With no `camera`, it is idle until `search_with` finds one."""
+
+    def __init__(self, camera: Camera | None, watcher: "Watcher | TrayWatcher") -> None:
+        super().__init__(recorded=camera is not None and not camera.live)
+        self.camera, self.watcher, self.seen = camera, watcher, NOTHING
+        self._closed = threading.Event()
+
+    @property
+    def idle(self) -> bool:
+        return self.camera is None
+
+    @property
+    def finished(self) -> bool:
+        return self.camera is not None and self.camera.finished
+
+    @property
+    def over(self) -> Literal["board", "tray"] | None:
+        return None if self.camera is None else "tray" if self.watcher.tray else "board"
+
+    def search_with(self, open_camera: Callable[[], Camera]) -> None:
+        def search() -> None:
+            while self.camera is None and not self._closed.wait(SEARCH_SECONDS):
+                with suppress(BadInput):
+                    self.camera = open_camera()
+            if self._closed.is_set():
+                self.close()
+
+        threading.Thread(target=search, name="camera search", daemon=True).start()
+
+    def look(self, wait: float) -> Sighting | None:
+        if self.camera is None:
+            return None
+        if frame := self.camera.read(wait):
+            self.frame, self.seen = frame.picture, self.watcher.see(frame.picture, frame.t)
+        elif self.camera.problem and not self.finished:
+            self.frame, self.seen = None, NOTHING
+        else:
+            return None
+        return replace(self.seen, t=self._tick(frame.t if frame else None))
+
+    def look_afresh(self) -> None:
+        self.seen = NOTHING
+        if corners := self.watcher.corners:
+            with suppress(BadInput):
+                self.watcher.set_corners(tuple(corners))
+
+    def trouble(self) -> Trouble | None:
+        if self.camera is None:
+            return "by_hand"
+        return "camera_lost" if self.camera.problem else "no_board" if self.watcher.corners is None else None
+
+    def faults(self) -> list[str]:
+        return [self.camera.problem] if self.camera and self.camera.problem else []
+
+    def flaws(self) -> tuple[str, ...]:
+        from companion.vision.problems import SENTENCES
+
+        return tuple(SENTENCES[flaw] for flaw in self.seen.flaws)
+
+    def colours(self) -> Mapping[str, str]:
+        return self.watcher.colours() if hasattr(self.watcher, "colours") else {}
+
+    def picture(self) -> Picture | None:
+        return None if self.frame is None else self.watcher.picture()
+
+    def inspect(self) -> Inspection:
+        if self.frame is None:
+            return super().inspect()
+        problems = self.faults() + self.watcher.problems()
+        return Inspection(self.frame, self.watcher.corners, self.watcher.outline(), problems)
+
+    def set_corners(self, corners: Line | None) -> None:
+        if self.camera is None:
+            super().set_corners(corners)
+        self.watcher.set_corners(None if corners is None else tuple(corners))
+
+    def profile(self, name: str) -> "Profile":
+        return super().profile(name) if self.camera is None else self.watcher.profile(name)
+
+    def close(self) -> None:
+        self._closed.set()
+        if self.camera:
+            self.camera.close()

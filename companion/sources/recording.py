@@ -1,0 +1,87 @@
+"""A recording: one video file or several in a row, at its own speed or as a time-lapse."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.devices.camera import Camera, Frame
+from companion.devices.video import VideoFile
+from companion.record.events import VideoTime
+from companion.sighting import Sighting
+from companion.sources.camera import CameraSource
+
+if TYPE_CHECKING:
+    from companion.vision.tray import TrayWatcher
+    from companion.vision.watcher import Watcher
+
+FPS = 10.0  # more frames than these show nothing new
+STILL_FPS, STILL_SECONDS = 2.5, 0.35  # and a board that lies still needs only a glance, for a hand coming
+
+
+class Videos(Camera):
+    """Several files as one camera. Its frames are timed as the play was: `interval` seconds apart, if that is given."""
+
+    def __init__(self, paths: Sequence[Path], interval: float | None = None) -> None:
+        self.name, self.live, self.finished = str(paths[0]), False, False
+        self._waiting, self._interval = list(paths), interval
+        self.seconds: float | None = 0.0
+        for path in reversed(paths):  # a file that cannot be read is refused now, and not an hour into the work
+            with VideoFile(path) as video:
+                self.recorded = video.recorded
+                known = self.seconds is not None and video.duration
+                self.seconds = (self.seconds or 0) + (video.duration or 0) * self._slowed(video) if known else None
+        self.starts: list[tuple[float, str, float]] = []  # of each file: its time, its name, and how much it is slowed
+        self._problems: list[str] = []
+        self._end = 0.0
+        self._video = self._open_next()
+
+    @property
+    def problem(self) -> str | None:
+        return " ".join(self._problems) if self.finished and self._problems else None
+
+    def read(self, timeout: float = 0.1) -> Frame | None:
+        while not self.finished:
+            if frame := self._video.read():
+                start, _, slowed = self.starts[-1]
+                self._end = start + (frame.t + 1 / self._video.fps) * slowed
+                return Frame(frame.picture, start + frame.t * slowed)
+            self._problems += filter(None, [self._video.problem])
+            self._video.close()
+            self.finished = not self._waiting
+            self._video = self._video if self.finished else self._open_next()
+        return None
+
+    def pace(self, fps: float) -> None:
+        self._video.pace(fps * self.starts[-1][2])
+
+    def close(self) -> None:
+        self.finished = True
+        self._video.close()
+
+    def _slowed(self, video: VideoFile) -> float:
+        return self._interval * video.fps if self._interval else 1.0
+
+    def _open_next(self) -> VideoFile:
+        path = self._waiting.pop(0)
+        video = VideoFile(path)
+        self.starts.append((self._end, path.name, self._slowed(video)))
+        return video
+
+
+class RecordingSource(CameraSource):
+    def __init__(self, videos: Videos, watcher: "Watcher | TrayWatcher") -> None:
+        super().__init__(videos, watcher)
+        self.videos = videos
+        self._changed = 0.0
+
+    def look(self, wait: float) -> Sighting | None:
+        look = self.seen.look
+        if sighting := super().look(wait):
+            self._changed = self._changed if sighting.look == look and sighting.clear else sighting.t
+            self.videos.pace(STILL_FPS if sighting.t - self._changed >= STILL_SECONDS else FPS)
+            self.breaks = len(self.videos.starts) - 1
+        return sighting
+
+    def video_time(self, t: float) -> VideoTime:
+        start, name, slowed = max(each for each in self.videos.starts if each[0] <= max(t, 0))
+        return VideoTime(name, round((t - start) / slowed, 3))
