@@ -8,6 +8,7 @@ from rich.table import Table
 
 from companion.printable import printable
 from companion.record.analysis import Analysis, Mistake
+from companion.views.words import gaps_words
 
 _ROWS = 4  # above the graph's middle line, and as many below
 _MARGIN = 8
@@ -18,6 +19,10 @@ def print_report(analysis: Analysis, worst: int) -> None:
     names = [printable(player.name) for player in analysis.players]
     console.print(f"GNU Backgammon, {analysis.plies}-ply. Errors and luck are in equity: a single game is worth 1.")
     console.print(_performances(analysis))
+    console.print("PR is GNU Backgammon's estimate: 500 times the equity lost for each decision that counts.")
+    if warning := gaps_words(analysis.gaps, analysis.inferred):
+        console.print(warning, style="yellow")
+    console.print()
     for line in _graph(analysis, max(console.width - _MARGIN, 10)):
         console.print(line, soft_wrap=True)
     if analysis.mistakes[:worst]:
@@ -29,6 +34,7 @@ def _performances(analysis: Analysis) -> Table:
     table = Table("", box=box.SIMPLE_HEAD)
     for player in analysis.players:
         table.add_column(printable(player.name), justify="right")
+    table.add_row("PR", *("-" if player.pr is None else f"{player.pr:.1f}" for player in analysis.players))
     for label, form in (
         ("Rating", "{0.rating}"),
         ("Error rate (thousandths a decision)", "{0.error_rate:.1f}"),

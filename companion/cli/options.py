@@ -54,9 +54,14 @@ Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encodin
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
 
+# Of the Latin, Arabic, Armenian, N'Ko, Ethiopic, Mongolian and East Asian scripts.
+COMMAS = "[,\u060c\u055d\u07f8\u1363\u1802\u3001\ufe50\ufe51\uff0c\uff64]"
+SEMICOLONS = "[;\u061b\u1364\uff1b]"
+
+
 def parse_names(text: str) -> tuple[str, str]:
     """Two names with a comma between them, or with a semicolon if the names have commas of their own."""
-    names = [name.strip() for name in text.split(";" if ";" in text else ",")]
+    names = [name.strip() for name in re.split(SEMICOLONS if re.search(SEMICOLONS, text) else COMMAS, text)]
     if len(names) != 2 or not all(names):
         raise BadInput("give two names with a comma between them, such as Ann,Bob")
     first, second = (name.encode(errors="replace").decode() for name in names)

@@ -79,7 +79,7 @@ class Transcription:
             finally:
                 self._stopped, self._thrown = table.stopped, table.thrown
                 if self._matches[0].lines or not sys.exc_info()[0]:
-                    self._write()
+                    self._write(journal)
             for each in self._matches:
                 each.id = each.id if self._keep else None
                 each.output = each.output or (journal.exported(each.id) if each.id else None)
@@ -107,11 +107,11 @@ class Transcription:
             self._matches[-1].add(event)
         self._matches[-1].id = snapshot.match_id
 
-    def _write(self) -> None:
+    def _write(self, journal: Journal) -> None:
         for count, each in enumerate(self._matches, 1) if self._output else ():
             assert self._output is not None
             each.output = self._output.with_stem(f"{self._output.stem}-{count}") if count > 1 else self._output
-            write_match(to_sheet(each.match), each.output)
+            write_match(journal.sheet(each.id, each.match) if each.id else to_sheet(each.match), each.output)
         if self._log:
             lines = (json.dumps(line) + "\n" for each in self._matches for line in each.lines)
             try:

@@ -11,8 +11,9 @@ from typing import Literal
 from companion.errors import BadInput
 from companion.record.files import write_match
 from companion.record.gnubg import Cancelled, Decision, Progress, exported, numbered_steps, run_gnubg
-from companion.record.sheet import CubeAction, Game, Note, Sheet, Step, Turn, facing
-from companion.rules import Roll, find_play, match_winner, parse_play, position_id
+from companion.record.rating import CubeEquities, double_counts, performance_rating, play_counts, reply_counts
+from companion.record.sheet import CubeAction, Game, Note, SetPosition, Sheet, Step, Turn, facing
+from companion.rules import Cube, Roll, find_play, match_winner, parse_play, position_id
 
 __all__ = ["Analysis", "Cancelled", "Mistake", "Moment", "Performance", "analyse"]
 
@@ -22,6 +23,7 @@ _NUMBER = r"[-+]?\d+\.\d+"
 _CANDIDATE = re.compile(
     rf"(?m)^(\*?) +(?:\d+\.|\?\?) +\S+ \S+ +(.+?) +(?:Eq\.|MWC): +({_NUMBER})%?(?: +\( *({_NUMBER}))?"
 )
+_CUBE_CHOICE = re.compile(rf"(?m)^\d\. (No (?:re)?double|\w+, take|\w+, pass) +({_NUMBER})")
 _CUBE_ERRORS = {
     "missed double": ("no double", "double"),
     "wrong double": ("double", "no double"),
@@ -32,7 +34,10 @@ _CUBE_ERRORS = {
 
 @dataclass(frozen=True)
 class Performance:
-    """`error_rate` is in thousandths of equity a decision; the errors and the luck are totals."""
+    """`error_rate` is in thousandths of equity a decision; the errors and the luck are totals.
+
+    `decisions` are those that GNU Backgammon counts, and `pr_decisions` those that the performance rating does.
+    """
 
     name: str
     decisions: int
@@ -41,6 +46,8 @@ class Performance:
     cube_error: float
     luck: float
     rating: str
+    pr: float | None = None
+    pr_decisions: int = 0
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,7 @@ class Mistake:
     position_id: str
     played_id: str | None = None
     best_id: str | None = None
+    cube: Cube = Cube()  # noqa: RUF009 (a cube is immutable) as it was before the decision
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,8 @@ class Analysis:
     players: tuple[Performance, ...]
     graph: tuple[Moment, ...]
     mistakes: tuple[Mistake, ...]  # the worst first
+    gaps: int = 0  # places where plays are missing, and so not rated
+    inferred: int = 0  # plays that were rated though nobody is sure of them
 
 
 def analyse(
@@ -100,6 +110,7 @@ def analyse(
 
     graph: list[Moment] = []
     mistakes: list[Mistake] = []
+    counted = [0, 0]
     with TemporaryDirectory() as name:
         folder = Path(name)
         # No name, tag or note of the user's goes in, so none can be taken for part of the answer.
@@ -110,12 +121,20 @@ def analyse(
             equities, chances = exported(folder, "equity", index), exported(folder, "chance", index)
             if not len(steps) == len(equities) == len(chances):
                 raise BadInput(f"GNU Backgammon could not follow game {number}")
-            for step, equity, chance in zip(steps, equities, chances, strict=True):
+            for earlier, step, equity, chance in zip([steps[0], *steps], steps, equities, chances, strict=False):
+                taken = isinstance(step.entry, CubeAction) and step.entry.action in ("take", "beaver")
+                cube = earlier.cube if taken else step.cube
                 graph += _moments(number, step, equity, chance if sheet.length else None)
-                mistakes += (*_play_mistakes(number, step, equity), *_cube_mistakes(number, step, equity))
+                mistakes += (*_play_mistakes(number, step, equity), *_cube_mistakes(number, step, equity, cube))
+                if isinstance(step.entry, Turn | CubeAction):
+                    counted[step.entry.player] += _counted(step.entry, equity)
     report(total, total)
-    players = tuple(_performance(printed, player, name) for player, name in enumerate(sheet.players))
-    return Analysis(plies, players, tuple(graph), tuple(sorted(mistakes, key=lambda mistake: -mistake.loss)))
+    players = tuple(_performance(printed, player, name, counted[player]) for player, name in enumerate(sheet.players))
+    mistakes.sort(key=lambda mistake: -mistake.loss)
+    every = [step for game in sheet.games for step in game.steps()]
+    gaps = sum(isinstance(step.entry, SetPosition) and step.before != step.after for step in every)
+    inferred = sum(isinstance(step.entry, Turn) and step.entry.mark == "inferred" for step in every)
+    return Analysis(plies, players, tuple(graph), tuple(mistakes), gaps, inferred)
 
 
 def _games_to_analyse(sheet: Sheet) -> Iterator[tuple[int, Game]]:
@@ -134,8 +153,9 @@ def _commands(plies: int) -> list[str]:
         "load match in.sgf",
         "analyse match",
         "show statistics match",
-        "set export moves number 1",
+        "set export moves number 100",
         "export match text equity.txt",
+        "set export moves number 1",
         "set output mwc on",
         "export match text chance.txt",
     ]
@@ -161,18 +181,33 @@ def _play_mistakes(game: int, step: Step, decision: Decision) -> Iterator[Mistak
         before = facing(step.before, turn.player)
         if best := find_play(before, turn.roll, parse_play(before, turn.roll, candidates[0][1])):
             ids = position_id(before), position_id(played.result), position_id(best.result)
-            yield Mistake(game, step.turn, turn.player, "play", turn.roll, played.notation, best.notation, loss, *ids)
+            yield Mistake(
+                game, step.turn, turn.player, "play", turn.roll, played.notation, best.notation, loss, *ids, step.cube
+            )
 
 
-def _cube_mistakes(game: int, step: Step, decision: Decision) -> Iterator[Mistake]:
+def _cube_mistakes(game: int, step: Step, decision: Decision, cube: Cube) -> Iterator[Mistake]:
     found = re.search(rf"Alert: ({'|'.join(_CUBE_ERRORS)}) \( *({_NUMBER})", decision.text)
     if found and isinstance(step.entry, Turn | CubeAction):
         player, turn = step.entry.player, step.turn + isinstance(step.entry, CubeAction)  # the roll that it came before
         before = position_id(facing(step.before, player))
-        yield Mistake(game, turn, player, "cube", None, *_CUBE_ERRORS[found[1]], abs(float(found[2])), before)
+        loss, choices = abs(float(found[2])), _CUBE_ERRORS[found[1]]
+        yield Mistake(game, turn, player, "cube", None, *choices, loss, before, cube=cube)
 
 
-def _performance(printed: str, player: int, name: str) -> Performance:
+def _counted(entry: Turn | CubeAction, decision: Decision) -> int:
+    """A turn may hold two decisions: not to double, and the play."""
+    plays = play_counts([float(found[2]) for found in _CANDIDATE.findall(decision.text)])
+    choices = {name.split()[-1].removeprefix("re"): float(worth) for name, worth in _CUBE_CHOICE.findall(decision.text)}
+    if len(choices) < 3:
+        return plays
+    equities = CubeEquities(choices["double"], choices["take"], choices["pass"])
+    if isinstance(entry, CubeAction) and entry.action != "double":
+        return reply_counts(equities)
+    return plays + double_counts(equities, isinstance(entry, CubeAction))
+
+
+def _performance(printed: str, player: int, name: str, counted: int) -> Performance:
     def cell(section: str, label: str) -> str:
         text = printed.partition(f"{section} statistics")[2].partition(" statistics")[0]
         row = next((line for line in text.splitlines() if line.startswith(label)), "")
@@ -192,4 +227,6 @@ def _performance(printed: str, player: int, name: str) -> Performance:
         cube_error=abs(number("Cube", "Error total")),
         luck=number("Luck", "Luck total"),
         rating=cell("Overall", "Overall rating"),
+        pr=performance_rating(abs(number("Overall", "Error total")), counted),
+        pr_decisions=counted,
     )

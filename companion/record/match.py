@@ -1,7 +1,7 @@
 """The match, as a fold over its events."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -11,7 +11,7 @@ from companion.record.game import Game, Turn, advance, check_follows, new_turn, 
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import score_after
-from companion.record.timeline import Entry, Timeline
+from companion.record.timeline import CHANGES, Entry, Timeline
 from companion.record.version1 import carried_over
 from companion.rules import START, Score, is_crawford, match_winner
 
@@ -26,6 +26,7 @@ class Match:
     questions: tuple[tuple[int, ev.Question], ...] = ()  # still open, each with its number
     paused: bool = False
     closed: bool = False  # by the players, with no winner
+    undone: Mapping[int, ev.Event] = field(default_factory=dict, compare=False)  # what undos took back, by number
 
     @property
     def game(self) -> Game | None:
@@ -98,6 +99,18 @@ class Record:
         """The numbers of the events that stand, in the order of play: an inserted one is in its place."""
         return [number for number in self._timeline.order if self.stands(number)]
 
+    def changes(self) -> list[int]:
+        """The numbers of the changes that people have made and can undo, oldest first."""
+        return [
+            number
+            for number, event in enumerate(self.events)
+            if isinstance(event, (*CHANGES, ev.SettingsChanged))
+            and not (isinstance(event, ev.Undone) and (event.stepwise or event.by is None))
+            and event.by != "referee"
+            and getattr(event, "because", None) is None
+            and self.stands(number)
+        ]
+
     def consequences(self, number: int) -> tuple[int, ...]:
         """The changes that stand `because` of this one, and go when it is undone."""
         found = [number]
@@ -120,6 +133,8 @@ class Record:
                 if old_change is not None and isinstance(entry.event, ev.Played) and match.game:
                     entry = timeline.rewrite(entry, carried_over(entry.event, match.game.position), old_change)
                 match = _apply(match, entry)
+                if isinstance(entry.event, ev.Undone):
+                    match = replace(match, undone={**match.undone, **{n: self.meant(n) for n in entry.event.numbers}})
                 if isinstance(entry.event, ev.GameStarted):
                     while self._recent:
                         if (passed := self._recent.pop()) != number:

@@ -1,6 +1,6 @@
 """What the players agree on before a match. It is saved with the match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from companion.errors import BadInput
@@ -9,6 +9,8 @@ from companion.rules import Score
 LONGEST_MATCH = 999
 LONGEST_NAME = 100
 MOST_AUTO_DOUBLES = 6
+HIGHEST_SCORE = 999_999
+OWN_TAGS = ("Match ID", "EventDate", "EventTime")  # true of one match only
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,16 @@ class Settings:
             raise BadInput(f"a starting score must be below the match length, {self.length}")
         if not 0 <= self.auto_doubles <= MOST_AUTO_DOUBLES:
             raise BadInput(f"the limit on automatic doubles must be from 0 to {MOST_AUTO_DOUBLES}")
+
+    def check_new(self) -> None:
+        """Limits on what may be entered. They are not put on settings that are already stored."""
+        if max(self.score) > HIGHEST_SCORE:
+            raise BadInput(f"a starting score can be {HIGHEST_SCORE:,} at most")
+        if self.cube_limit is not None and self.cube_limit < 1:
+            raise BadInput("the cube's limit must be 1 or more")
+
+    def for_rematch(self) -> "Settings":
+        return replace(self, score=(0, 0), tags=tuple(tag for tag in self.tags if tag[0] not in OWN_TAGS))
 
     @property
     def money(self) -> bool:

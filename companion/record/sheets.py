@@ -41,6 +41,12 @@ def _entries(game: Game) -> Iterator[sheet.Entry]:
     for turn in game.turns:
         if turn.kind == "note":
             yield sheet.Note(turn.text)
+        elif turn.conflict in ("moves", "game_over", "no_double"):
+            # A file could hold it only as an illegal play, so it goes in as a remark and a gap.
+            dice = f"{max(turn.roll)}-{min(turn.roll)} " if turn.roll else ""
+            yield sheet.Note(f"left out, since it does not follow from the turns before it - {dice}{turn.text}")
+            if turn.conflict == "moves" and turn.player is not None:
+                yield sheet.SetPosition(turn.after, turn.cube, 1 - turn.player)
         elif turn.kind == "board":
             yield sheet.SetPosition(turn.after, turn.cube, turn.player)
         elif turn.player is not None and turn.roll:

@@ -22,6 +22,8 @@ class Command:
             raise BadInput("the player must be 0 or 1")
         if not all(1 <= die <= 6 for die in getattr(self, "roll", None) or ()):
             raise BadInput("a die shows a number from 1 to 6")
+        if settings := getattr(self, "settings", None):
+            settings.check_new()
 
 
 def command_from_json(data: object) -> Command:

@@ -10,7 +10,6 @@ from companion.record.game import VALUES, Game, Turn, next_player, play_event
 from companion.record.match import Record
 from companion.record.settings import Settings
 from companion.record.sheet import facing
-from companion.record.timeline import CHANGES
 from companion.referee import commands as cmd
 from companion.rules import START, Position, Roll, diagnose, parse_play, rolls_explaining
 
@@ -50,22 +49,10 @@ def _events(record: Record, command: cmd.Edit) -> list[ev.Event]:
         case cmd.SwapGame(game):
             return [ev.Inserted(_end_of(record, _game(record, game)), ev.Swapped())]
         case cmd.Revert(number):
-            if number not in changes(record):
+            if number not in record.changes():
                 raise NoSuchTurn("there is no such change to undo")
             return [ev.Undone((number, *record.consequences(number)))]
     raise TypeError(f"not an edit: {command!r}")
-
-
-def changes(record: Record) -> list[int]:
-    """The numbers of the changes that people have made and can undo, oldest first."""
-    return [
-        number
-        for number, event in enumerate(record.events)
-        if isinstance(event, (*CHANGES, ev.SettingsChanged))
-        and event.by != "referee"
-        and getattr(event, "because", None) is None
-        and record.stands(number)
-    ]
 
 
 def _turn(record: Record, number: int | None) -> tuple[Game, Turn]:
@@ -166,7 +153,9 @@ def _insert(record: Record, command: cmd.Insert) -> ev.Event:
     else:
         game, turn = _turn(record, command.before)
         _keep_start(game, turn)
-        earlier, place = game.turns[: game.turns.index(turn)], turn.thrown or turn.number
+        earlier, order = game.turns[: game.turns.index(turn)], record.in_order()
+        since = order[order.index(earlier[-1].number if earlier else game.started) :]
+        place = turn.thrown if turn.thrown and turn.thrown in since else turn.number  # a play stays with its roll
     if command.before is None and game.result:
         raise BadInput("the game is over: add the turn before its last one")
     player = next_player(earlier) if command.player is None else command.player

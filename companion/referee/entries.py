@@ -156,6 +156,8 @@ class Entries:
             return event.by_hand and not event.stepwise
         if isinstance(event, ev.Corrected | ev.Inserted):
             return event.by != "referee"
+        if isinstance(event, ev.SettingsChanged) and match.settings.silent and self._scorer.by == "player":
+            return False  # it might end the silence
         if isinstance(event, ev.ThrowRejected | ev.SettingsChanged):
             return event.by_hand
         if isinstance(event, ev.Rolled) and not event.by_hand:  # one that was withdrawn must not come back

@@ -49,7 +49,7 @@ class Scorer:
         if isinstance(event, ev.GameStarted):
             self.announce_results()
             if self.match.over:
-                self.add(ev.MatchStarted(replace(self.match.settings, score=(0, 0))))
+                self.add(ev.MatchStarted(self.match.settings.for_rematch()))
         if isinstance(event, ev.MatchStarted):
             self.record, self._announced = Record(), Match()
         elif not self.record.events:

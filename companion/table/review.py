@@ -1,23 +1,33 @@
-"""Second thoughts about a match in the journal."""
+"""Edits to a match in the journal that no table has in hand."""
 
 from contextlib import closing
 
 from companion.errors import BadInput
 from companion.record.events import Author, Event, MatchStarted
 from companion.record.journal import Journal
+from companion.record.match import Match
 from companion.referee.commands import Command
 from companion.referee.referee import Referee
 
 
+def preview(journal: Journal, id: int, command: Command) -> Match:
+    """The match as the command would leave it. Nothing is written."""
+    return _obeyed(journal, id, command, "player")[0].match
+
+
 def amend(journal: Journal, id: int, command: Command, by: Author = "player") -> tuple[Event, ...]:
-    """Applies a command to a match that no table has in hand."""
     journal.listing(id)
     with closing(journal.claim(id)):
-        past = journal.events(id)
-        referee = Referee(events=past, observations=lambda: journal.observations(id))
-        events = referee.obey(command, past[-1].t, by).events
-        if any(isinstance(event, MatchStarted) for event in events):
-            raise BadInput("that cannot be done to a past match")
-        journal.append(id, len(past), events, referee.match)
+        referee, events = _obeyed(journal, id, command, by)
+        journal.append(id, len(referee.events) - len(events), events, referee.match)
         journal.export(id, referee.match)
     return events
+
+
+def _obeyed(journal: Journal, id: int, command: Command, by: Author) -> tuple[Referee, tuple[Event, ...]]:
+    past = journal.events(id)
+    referee = Referee(events=past, observations=lambda: journal.observations(id))
+    events = referee.obey(command, past[-1].t, by).events
+    if any(isinstance(event, MatchStarted) for event in events):
+        raise BadInput("that cannot be done to a past match")
+    return referee, events

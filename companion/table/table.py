@@ -147,6 +147,14 @@ class Table:
             self.serve(0.0)
             self._take(self._referee.finish(self.now))
 
+    def go_on_by_hand(self) -> None:
+        """After a recording has ended: what it showed last is recorded, and the rest can be entered."""
+        self._take(self._referee.finish(self.now))
+        self.source.close()
+        self._shift, self.source = self.now, Source()
+        self._new_referee()
+        self._tell(())
+
     def serve(self, wait: float) -> None:
         """Takes the waiting commands, or the first to come within the wait, and no sighting."""
         self._jobs.serve(wait)
@@ -243,7 +251,7 @@ class Table:
             self._offer = None
         if id == self._recorder.entry.id:
             self._recorder.put_away()
-            self._new_referee(replace(self._referee.match.settings, score=(0, 0)))
+            self._new_referee(self._referee.match.settings.for_rematch())
         self._tell(())
 
     def _preview(self, command: cmd.Command) -> Match:
@@ -318,7 +326,7 @@ class Table:
         """A new match; by default a rematch."""
 
         def start() -> Events:
-            chosen = settings or replace(self.snapshot.settings, score=(0, 0))
+            chosen = settings or self.snapshot.settings.for_rematch()
             return self._obey(cmd.StartMatch(chosen), version=version)
 
         return self.call(start)

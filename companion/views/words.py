@@ -1,13 +1,14 @@
 """Events in a player's words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from companion.record import events as ev
-from companion.record.game import VALUES, note_words
+from companion.record.game import VALUES, Turn, note_words
 from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.record.sheet import facing
-from companion.rules import BAR, OFF, START, Roll, diagnose, notation
+from companion.rules import BAR, OFF, START, Move, Roll, diagnose, notation
 
 _VOIDS = {
     "tilted": "a die is cocked",
@@ -29,11 +30,61 @@ _LOST = {
     "lost_track": "The game has been lost track of. The record goes on from the board as it lies when play does.",
 }
 _CUBE_DEEDS = {"double": "doubled", "take": "took", "pass": "passed", "beaver": "beavered"}
+_THINGS: dict[type[ev.Event], str] = {
+    ev.GameStarted: "the start of the game",
+    ev.OpeningTied: "the opening tie",
+    ev.OpeningWon: "the opening throw",
+    ev.BoardTaken: "the board taken as seen",
+    ev.Seated: "the change of seats",
+    ev.Swapped: "the swap of colours",
+    ev.SettingsChanged: "the change of settings",
+    ev.Undone: "the removal",
+}
+_CONFLICTS = {
+    "moves": "{name} cannot make this play from the position that the turns before it now lead to.",
+    "player": "It is not {name}'s turn here: a turn is missing before this one, or there is one too many.",
+    "game_over": "The game is over by now.",
+    "no_double": "No double is waiting for {name}'s reply.",
+    "no_reply": "The double before this has no reply.",
+    "cube_owner": "{name} cannot double while the opponent owns the cube.",
+}
 _MARKS = {"inferred": " (inferred)", "made_up": " (no throw)"}
 
 
 def roll_name(roll: Roll) -> str:
     return f"{max(roll)}-{min(roll)}"
+
+
+def play_label(roll: Roll, moves: Sequence[Move]) -> str:
+    return f"{roll_name(roll)}: {notation(moves) or 'no move'}"
+
+
+def points_name(points: int) -> str:
+    return f"{points} point{'s' * (points != 1)}"
+
+
+def turn_words(turn: Turn, names: tuple[str, str] | None) -> str:
+    """Such as "Ann's 3-1: 8/5 6/5", to be part of a sentence."""
+    whose = f"{names[turn.player]}'s " if names and turn.player is not None else ""
+    return whose + (play_label(turn.roll, turn.moves) if turn.roll else f"“{turn.text}”")
+
+
+def conflict_words(turn: Turn, names: tuple[str, str]) -> str:
+    return _CONFLICTS[turn.conflict].format(name=names[turn.player or 0]) if turn.conflict else ""
+
+
+def change_words(change: ev.Event, match: Match) -> str:
+    """A person's change, with the game that it is in."""
+    found = match.find(change.number) if isinstance(change, ev.Corrected) else None
+    return (f"Game {match.games.index(found[0]) + 1}. " if found else "") + describe(change, match)
+
+
+def gaps_words(gaps: int, inferred: int) -> str | None:
+    """Why a rating is less sure than it looks."""
+    missing = f"plays are missing in {gaps} place{'s' * (gaps != 1)}" if gaps else ""
+    guessed = f"{inferred} {'play was' if inferred == 1 else 'plays were'} inferred" if inferred else ""
+    causes = " and ".join(filter(None, (missing, guessed)))
+    return f"The record has gaps, so the ratings may be off: {causes}." if causes else None
 
 
 def mend_words(mend: tuple[ev.Carry, ...], names: tuple[str, str]) -> str:
@@ -69,10 +120,10 @@ def describe(event: ev.Event, match: Match) -> str:
         case ev.Resigned(player, value, mark):
             return f"{names[player]} resigns {VALUES[value]}{_MARKS.get(mark or '', '')}."
         case ev.GameEnded(player, points, _, score):
-            return f"{names[player]} wins {points} point{'s' * (points != 1)}: {_score(score, names)}."
+            return f"{names[player]} wins {points_name(points)}: {score_words(score, names)}."
         case ev.MatchEnded(player, score):
             outcome = "Play has ended" if player is None else f"{names[player]} wins the match"
-            return f"{outcome}: {_score(score, names)}."
+            return f"{outcome}: {score_words(score, names)}."
         case ev.OpeningTied():
             return "The opening dice are tied. Both players throw one die again."
         case ev.OpeningWon(player):
@@ -116,12 +167,12 @@ def describe(event: ev.Event, match: Match) -> str:
             confirmed = event.by_hand and turn and not turn.corrected
             lead = "Revised" if event.by == "referee" else "Confirmed" if confirmed else "Correction"
             return f"{lead}: {describe(instead, match)}"
+        case ev.Inserted(_, ev.Swapped()):
+            return "The names have changed colours in one game."
         case ev.Inserted(_, added):
             return f"{'Revised, with one more turn' if event.by == 'referee' else 'Added'}: {describe(added, match)}"
-        case ev.Undone(by="referee"):
-            return "Revised: an entry was taken back."
         case ev.Undone():
-            return "The last entry was taken back."
+            return f"{'Revised, taking' if event.by == 'referee' else 'Took'} back {_taken_back(event, match)}."
         case ev.Found():
             return "Following the game again."
         case ev.Paused(paused):
@@ -139,7 +190,7 @@ def option_label(option: ev.Option, names: tuple[str, str]) -> str:
             return option.label
         case ev.Played(_, roll, _, moves) as play:
             fault = " (not legal)" * isinstance(play, ev.IllegalStood)
-            return f"{roll_name(roll)}: {notation(moves) or 'no move'}{fault}"
+            return play_label(roll, moves) + fault
         case ev.Resigned(player, value):
             return f"{names[player]} resigned {VALUES[value]}"
         case ev.Doubled(player) | ev.Took(player) | ev.Passed(player) | ev.Beavered(player):
@@ -152,27 +203,54 @@ def _question(question: ev.Question, names: tuple[str, str]) -> str:
     if not plays:
         return "The checkers were swept up. How did the game end?"
     verb = "roll" if all(play.position == plays[0].position for play in plays) else "play"
-    return f"What did {names[plays[0].player]} {verb}?"
+    return f"What did {names[plays[0].player]} {verb if len(plays) == len(question.options) else 'do'}?"
 
 
 def _warning(warning: ev.Warned, names: tuple[str, str]) -> str:
     if warning.refusal:
         who = "Nobody may" if warning.player is None else f"{names[warning.player]} may not"
         return f"{who} double: {_REFUSALS[warning.refusal]}."
-    lead = "The set-up is wrong." if warning.kind == "set_up" else "The board differs from the record."
-    return f"{lead} {mend_words(warning.mend, names)}"
+    lead = "The set-up is wrong" if warning.kind == "set_up" else "The board differs from the record"
+    if len(warning.mend) > 1:
+        return f"{lead}: {len(warning.mend)} checkers are out of place."
+    return f"{lead}: m{mend_words(warning.mend, names)[1:]}" if warning.mend else f"{lead}."
 
 
-def _score(score: tuple[int, int], names: tuple[str, str]) -> str:
+def _taken_back(undo: ev.Undone, match: Match) -> str:
+    events = [match.undone[number] for number in sorted(undo.numbers) if number in match.undone]
+    told = [event for event in events if getattr(event, "because", None) is None]
+    if any(isinstance(event, ev.Played) for event in told):  # a play names its own roll
+        told = [event for event in told if not isinstance(event, ev.Rolled)]
+    things = [thing for event in told if (thing := _thing(event, match.settings.players))]
+    if len(things) > 1 and "the start of the game" in things:
+        things.remove("the start of the game")
+    return f"{things[0]} and {len(things) - 1} more entries" if len(things) > 2 else " and ".join(things) or "an entry"
+
+
+def _thing(event: ev.Event, names: tuple[str, str]) -> str | None:
+    """It never says that a play was illegal, since a silent match's players hear it too."""
+    match event:
+        case ev.Played(player, roll, _, moves):
+            return f"{names[player]}'s play of {play_label(roll, moves)}"
+        case ev.Rolled(player, roll):
+            return f"{names[player]}'s roll of {roll_name(roll)}"
+        case ev.Doubled(player) | ev.Took(player) | ev.Passed(player) | ev.Beavered(player):
+            return f"{names[player]}'s {event.type}"
+        case ev.Resigned(player):
+            return f"{names[player]}'s resignation"
+        case ev.ThrowRejected(player, "voided"):
+            return f"the voiding of {names[player]}'s throw"
+        case ev.Corrected(_, instead):
+            return f"the correction to {_thing(instead, names) or 'an entry'}"
+        case ev.Inserted(_, added):
+            return _thing(added, names)
+        case ev.MatchEnded(None):
+            return "the end of the match"
+    return _THINGS.get(type(event))
+
+
+def score_words(score: tuple[int, int], names: tuple[str, str]) -> str:
     return f"{names[0]} {score[0]}, {names[1]} {score[1]}"
-
-
-def is_alert(event: ev.Event) -> bool:
-    """Whether the event comments on the play, so that in silent mode only the director may see it."""
-    if isinstance(event, ev.Corrected | ev.Inserted):
-        return is_alert(event.event)
-    faults = (ev.ThrowRejected, ev.IllegalPlay, ev.IllegalStood, ev.Warned)
-    return isinstance(event, (*faults, ev.Question, ev.Answered, ev.Noted))
 
 
 def event_json(event: ev.Event, match: Match) -> dict[str, Any]:

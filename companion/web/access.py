@@ -5,26 +5,18 @@ import ipaddress
 import json
 import secrets
 import threading
-from enum import IntEnum
 from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
 from calibration.files import replacing
 from companion.errors import BadInput
+from companion.views.roles import Role
 
 COOKIE = "companion_key"
 KEYS_FILE = "page-secrets.json"
 FORMAT = 1
 _PROXIED = ("forwarded", "x-forwarded-for", "x-real-ip")
-
-
-class Role(IntEnum):
-    """Each may do what the one before may."""
-
-    watcher = 0
-    player = 1
-    director = 2
 
 
 class Keys:

@@ -1,6 +1,7 @@
 """The routes, the page's files and the guard, put together."""
 
 import mimetypes
+from http import HTTPStatus
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -11,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from companion.errors import BadInput
 from companion.web.guard import Guard
-from companion.web.routes import camera, doors, matches, table
+from companion.web.routes import camera, invitations, matches, table
 from companion.web.site import Site
 
 STATIC = Path(__file__).with_name("static")
@@ -21,8 +22,8 @@ def make_app(site: Site) -> Guard:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
     app = FastAPI(openapi_url=None)  # its documentation pages load from the internet
     app.state.site = site
-    for room in (table, camera, matches, doors):
-        app.include_router(room.router)
+    for routes in (table, camera, matches, invitations):
+        app.include_router(routes.router)
     for kind in (BadInput, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
     app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"))
@@ -32,10 +33,12 @@ def make_app(site: Site) -> Guard:
 
 
 async def _refusal(_: Request, error: Exception) -> Response:
-    status, why = 400, str(error)
-    if isinstance(error, HTTPException):
-        status, why = error.status_code, error.detail
+    status, why, code = 400, str(error), BadInput.code
+    if isinstance(error, BadInput):
+        status, code = 409 if error.code == "outdated" else 400, error.code
+    elif isinstance(error, HTTPException):
+        status, why, code = error.status_code, error.detail, HTTPStatus(error.status_code).name.lower()
     elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
         why = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    return JSONResponse({"error": why.encode(errors="replace").decode()}, status)
+    return JSONResponse({"error": why.encode(errors="replace").decode(), "code": code}, status)

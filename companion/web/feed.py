@@ -16,16 +16,16 @@ from itertools import islice
 from companion.record.events import Event
 from companion.record.journal import Journal, JournalError
 from companion.table.snapshot import Snapshot
+from companion.views.roles import Audience, Role
 from companion.web import state
-from companion.web.access import Role
 
 MAX_DELAY = 600
 PING_SECONDS = 5.0
-_MAX_EDITIONS = 10 * MAX_DELAY
+_MAX_UPDATES = 10 * MAX_DELAY
 
 
 @dataclass(frozen=True)
-class _Edition:
+class _Update:
     """One change of the table, ready to send."""
 
     serial: int
@@ -40,8 +40,8 @@ def _message(name: str, data: object, label: str = "") -> bytes:
 
 
 def _event_messages(snapshot: Snapshot, first: int, events: Sequence[Event], role: Role) -> bytes:
-    hushed = state.is_hushed(snapshot.match, role)
-    told = (state.event(number, event, snapshot.match, hushed) for number, event in enumerate(events, first))
+    audience = Audience(snapshot.match, role)
+    told = (state.event(number, event, audience) for number, event in enumerate(events, first))
     match = snapshot.match_id
     return b"".join(_message("event", {"match": match, **one}, f"{match}:{one['number']}") for one in told if one)
 
@@ -51,20 +51,27 @@ class Feed:
         self.viewers = 0
         self._journal = journal
         self._clock = clock
-        self._editions: deque[_Edition] = deque(maxlen=_MAX_EDITIONS)
+        self._updates: deque[_Update] = deque(maxlen=_MAX_UPDATES)
         self._changed = asyncio.Event()
         self._closed = False
         self.publish(snapshot, ())
 
     def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
-        now = self._clock()
         self._snapshot = snapshot
         self._states = {role: _message("state", state.state(snapshot, role)) for role in Role}
         told = {role: _event_messages(snapshot, snapshot.count - len(events), events, role) for role in Role}
-        serial = self._editions[-1].serial + 1 if self._editions else 0
-        self._editions.append(_Edition(serial, now, told, self._states[Role.watcher]))
-        while len(self._editions) > 1 and self._editions[1].at < now - MAX_DELAY - 2 * PING_SECONDS:
-            self._editions.popleft()
+        self._add(told)
+
+    def journal_changed(self, match: int) -> None:
+        """Tells the pages that a match has been edited or deleted, which the state need not show."""
+        self._add(dict.fromkeys(Role, _message("journal", {"match": match})))
+
+    def _add(self, told: dict[Role, bytes]) -> None:
+        now = self._clock()
+        serial = self._updates[-1].serial + 1 if self._updates else 0
+        self._updates.append(_Update(serial, now, told, self._states[Role.watcher]))
+        while len(self._updates) > 1 and self._updates[1].at < now - MAX_DELAY - 2 * PING_SECONDS:
+            self._updates.popleft()
         self.wake()
 
     def wake(self) -> None:
@@ -84,13 +91,13 @@ class Feed:
             if after and not delay:
                 unsent += await self._missed(after, role_now())
             shown, spoke = b"", self._clock()
-            while done + 1 >= (first := self._editions[0].serial):  # else it fell too far behind, and must reconnect
+            while done + 1 >= (first := self._updates[0].serial):  # else it fell too far behind, and must reconnect
                 changed, closed, due = self._changed, self._closed, self._due(delay)
                 role = Role.watcher if delay else role_now()
-                unsent += b"".join(e.events[role] for e in islice(self._editions, done + 1 - first, due + 1 - first))
+                unsent += b"".join(e.events[role] for e in islice(self._updates, done + 1 - first, due + 1 - first))
                 done = due
                 if due >= first:
-                    latest = self._editions[due - first].watched if delay else self._states[role]
+                    latest = self._updates[due - first].watched if delay else self._states[role]
                     if latest != shown:  # an alert that is hidden must not show even as a message
                         unsent, shown = unsent + latest, latest
                 if not unsent and self._clock() >= spoke + PING_SECONDS:
@@ -108,12 +115,12 @@ class Feed:
             self.viewers -= 1
 
     def _due(self, delay: float) -> int:
-        """The serial of the newest edition that is old enough."""
-        return self._editions[0].serial + bisect_right(self._editions, self._clock() - delay, key=lambda e: e.at) - 1
+        """The serial of the newest update that is old enough."""
+        return self._updates[0].serial + bisect_right(self._updates, self._clock() - delay, key=lambda e: e.at) - 1
 
     def _next_due(self, done: int, delay: float) -> float:
-        index = max(done + 1 - self._editions[0].serial, 0)
-        return self._editions[index].at + delay if index < len(self._editions) else float("inf")
+        index = max(done + 1 - self._updates[0].serial, 0)
+        return self._updates[index].at + delay if index < len(self._updates) else float("inf")
 
     async def _missed(self, after: str, role: Role) -> bytes:
         """The present match's events since the one that a viewer last heard."""

@@ -26,7 +26,8 @@ _HEADERS = {
 
 class _Refused(Exception):
     def __init__(self, status: int, why: str) -> None:
-        self.response = JSONResponse({"error": why}, status, headers={"connection": "close"})
+        code = {403: "forbidden", 408: "too_slow", 413: "too_large", 421: "wrong_host"}[status]
+        self.response = JSONResponse({"error": why, "code": code}, status, headers={"connection": "close"})
 
 
 class Guard:

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import segno
 
-from companion.web.access import Keys, Role
+from companion.views.roles import Role
+from companion.web.access import Keys
 
 DEFAULT_PORT = 8080
 PURPOSE = {

@@ -1,66 +1,147 @@
-"""A match laid out to be stepped through."""
+"""A match laid out to be stepped through and edited."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 
-from companion.record.events import Event, IllegalPlay, ThrowRejected
-from companion.record.match import Game, Match, Turn
+from companion.record import events as ev
+from companion.record.codec import to_json
+from companion.record.journal import Source
+from companion.record.match import Game, Record, Turn
+from companion.record.timeline import CHANGES
 from companion.rules import START, Cube
-from companion.views.words import describe
-from companion.web import state
+from companion.views.roles import Audience
+from companion.views.words import change_words, describe
+from companion.web import state, suggestions
 from companion.web.state import Json
 
-Call = tuple[int, IllegalPlay | ThrowRejected]
+MOST_CHANGES = 30
+EDITS = (*CHANGES, ev.SettingsChanged)
 
 
-def games(match: Match, events: Sequence[Event], pictured: Collection[int], hushed: bool) -> list[Json]:
-    """Each game's turns, and between them the referee's calls, which a director may want to look at again."""
-    calls = [] if hushed else [(n, e) for n, e in enumerate(events) if isinstance(e, IllegalPlay | ThrowRejected)]
-    laid_out = []
-    for game in match.games:
-        end = len(events) if game is match.game else max((turn.number for turn in game.turns), default=-1)
-        own, calls = [call for call in calls if call[0] < end], [call for call in calls if call[0] >= end]
-        steps = [_turn(turn, pictured, hushed) for turn in state.shown_turns(game, hushed)]
-        for call in own:
-            index = next((i for i, step in enumerate(steps) if step["number"] > call[0]), len(steps))
-            steps.insert(index, _call(call, game, match, pictured))
-        laid_out.append(
-            {
-                "seating": state.seating(game.seating),
-                "score": game.score,
-                "crawford": game.crawford,
-                "result": game.result._asdict() if game.result else None,
-                "start": game.turns[0].before if game.turns else game.position,
-                "steps": steps,
-            }
-        )
-    return laid_out
+class Review:
+    def __init__(self, record: Record, audience: Audience, source: Source, pictured: Collection[int]) -> None:
+        self._record, self._audience, self._source = record, audience, source
+        self._pictured = pictured if audience.plays else ()
+        self._asked = {question.about: (number, question) for number, question in audience.questions}
+        self._checks = audience.plays and not audience.hushed  # the choices would tell which plays are legal
+
+    def games(self, being_played: bool) -> list[Json]:
+        """Each game's turns, and between them the referee's calls, which a director may want to look at again."""
+        games, order = self._record.match.games, self._record.in_order()
+        index = {number: at for at, number in enumerate(order)}
+        spans = pairwise([*(index[game.started] for game in games), len(order)])
+        was_won = any(isinstance(event, ev.MatchEnded) and event.player is not None for event in self._record.events)
+        laid_out = []
+        for count, (game, (start, end)) in enumerate(zip(games, spans, strict=True), 1):
+            steps = list(self._steps(game, order[start:end]))
+            should_end = count < len(games) or (was_won and not being_played)
+            if steps and should_end and not game.result and self._checks:
+                steps.append(self._unfinished(count, game))
+            laid_out.append(
+                {
+                    "seating": state.seating(game.seating),
+                    "score": game.score,
+                    "crawford": game.crawford,
+                    "result": game.result._asdict() if game.result else None,
+                    "steps": steps,
+                }
+            )
+        return laid_out
+
+    def changes(self) -> list[Json]:
+        """The newest first."""
+        record, told = self._record, []
+        for number in reversed(record.changes()[-MOST_CHANGES:] if self._audience.plays else []):
+            event = self._audience.event(record.events[number])
+            if event and not (self._audience.hushed and isinstance(event, ev.SettingsChanged)):
+                undoes = isinstance(event, ev.Undone) and isinstance(record.events[event.numbers[0]], EDITS)
+                told.append({"number": number, "text": change_words(event, record.match), "undoes": undoes})
+        return told
+
+    def _steps(self, game: Game, numbers: list[int]) -> Iterator[Json]:
+        turns = {turn.number: turn for turn in self._audience.turns(game)}
+        position, cube = game.turns[0].before if game.turns else START, Cube()
+        before: list[int] = []  # the last picture of the board before this turn
+        for at, number in enumerate(numbers):
+            event = self._record.meant(number)
+            if turn := turns.get(number):
+                yield self._turn(game, turn) | {"pictures": self._pictures(turn, before, numbers[at:])}
+                position, cube = turn.after, turn.cube
+                before = [number] if number in self._pictured else before
+            elif isinstance(event, ev.IllegalPlay | ev.ThrowRejected) and self._audience.event(event):
+                illegal = event if isinstance(event, ev.IllegalPlay) else None
+                yield {
+                    "number": number,
+                    "player": event.player,
+                    "kind": "illegal_play" if illegal else "void_throw",
+                    "roll": illegal.roll if illegal else None,
+                    "text": describe(event, self._record.match),
+                    "before": position,
+                    "after": illegal.position if illegal else position,
+                    "cube": cube._asdict(),
+                    "moves": [],
+                    "mend": [state.carry(one) for one in illegal.mend] if illegal else [],
+                    "pictures": self._captioned([(number, "What the camera saw")]),
+                    "time": self._time(event),
+                }
+
+    def _turn(self, game: Game, turn: Turn) -> Json:
+        check = suggestions.check_of(self._record, game, turn, self._asked.get(turn.number)) if self._checks else None
+        return state.turn(turn) | {
+            "before": turn.before,
+            "after": turn.after,
+            "cube": turn.cube._asdict(),
+            "value": turn.value,
+            "moves": state.moves(turn),
+            "first": turn.number == game.started,
+            "time": self._time(turn),
+            "check": _check(check),
+        }
+
+    def _unfinished(self, count: int, game: Game) -> Json:
+        return {
+            "number": -count,
+            "player": None,
+            "kind": "unfinished",
+            "roll": None,
+            "text": "No result",
+            "before": game.position,
+            "after": game.position,
+            "cube": game.cube._asdict(),
+            "moves": [],
+            "pictures": [],
+            "check": _check(suggestions.unfinished(count, game, self._record.match.settings.players)),
+        }
+
+    def _pictures(self, turn: Turn, before: list[int], onward: list[int]) -> list[Json]:
+        if turn.kind != "play":
+            return self._captioned([(turn.number, "What the camera saw")])
+        # A play that was added afterwards has no picture, but the next one that was taken shows where it ended.
+        seen = (n for n in onward if n in self._pictured and self._audience.event(self._record.events[n]))
+        after = next(seen, None) if self._pictured else None
+        captions = [(turn.thrown, "The throw"), (after, "After the play" if after == turn.number else "Later")]
+        return self._captioned([*((number, "Before the throw") for number in before), *captions])
+
+    def _captioned(self, pictures: list[tuple[int | None, str]]) -> list[Json]:
+        return [{"number": number, "caption": caption} for number, caption in pictures if number in self._pictured]
+
+    def _time(self, told: Turn | ev.Event) -> Json | None:
+        """When it happened: in the video, or else since the match began."""
+        seconds = told.t if told.at is None else told.at
+        if told.video:
+            return {"seconds": told.video.seconds, "file": told.video.file}
+        if self._source == "import" or (isinstance(told, Turn) and told.at is None and self._is_added(told)):
+            return None
+        if self._source == "video":
+            return {"seconds": seconds, "file": "the video"}
+        return {"seconds": max(seconds - self._record.events[0].t, 0), "file": None}
+
+    def _is_added(self, turn: Turn) -> bool:
+        return isinstance(self._record.events[turn.number], ev.Inserted)
 
 
-def _turn(turn: Turn, pictured: Collection[int], hushed: bool) -> Json:
-    return state.turn(turn, hushed) | {
-        "before": turn.before,
-        "after": turn.after,
-        "cube": turn.cube._asdict(),
-        "moves": state.moves(turn),
-        "pictures": [number for number in (turn.thrown, turn.number) if number in pictured],
-    }
-
-
-def _call(call: Call, game: Game, match: Match, pictured: Collection[int]) -> Json:
-    number, event = call
-    last = next((turn for turn in reversed(game.turns) if turn.number < number), None)
-    before = last.after if last else game.turns[0].before if game.turns else START
-    illegal = event if isinstance(event, IllegalPlay) else None
-    return {
-        "number": number,
-        "player": event.player,
-        "kind": "illegal_play" if illegal else "void_throw",
-        "roll": illegal.roll if illegal else None,
-        "text": describe(event, match),
-        "before": before,
-        "after": illegal.position if illegal else before,
-        "cube": (last.cube if last else Cube())._asdict(),
-        "moves": [],
-        "mend": [state.carry(one) for one in illegal.mend] if illegal else [],
-        "pictures": [number] if number in pictured else [],
-    }
+def _check(check: suggestions.Check | None) -> Json | None:
+    if check is None:
+        return None
+    choices = [{"label": choice.label, "command": to_json(choice.command)} for choice in check.choices]
+    return {"doubt": check.doubt, "text": check.text, "choices": choices}

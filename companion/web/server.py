@@ -16,7 +16,7 @@ from companion.record.events import Event
 from companion.table.snapshot import Snapshot
 from companion.table.table import Table
 from companion.web.access import KEYS_FILE, Keys
-from companion.web.analyst import Analyst
+from companion.web.analyses import Analyses
 from companion.web.app import make_app
 from companion.web.connection import Connection
 from companion.web.feed import Feed
@@ -31,9 +31,9 @@ mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it pl
 
 def make_site(table: Table, port: int, lan: bool) -> Site:
     journal = table.journal
-    analyst = Analyst(lambda: table.snapshot.live or journal.live())
+    analyses = Analyses(journal, lambda: table.snapshot.live or journal.live())
     keys = Keys(journal.folder / KEYS_FILE)
-    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyst, port, lan)
+    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyses, port, lan)
 
 
 class PageServer:
@@ -80,7 +80,7 @@ class PageServer:
         if self._server.should_exit:
             return
         self._unsubscribe()
-        self._site.analyst.cancel()
+        self._site.analyses.cancel()
         with contextlib.suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._send_viewers_home)
         self._server.should_exit = True

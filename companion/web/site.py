@@ -9,8 +9,9 @@ from urllib.parse import quote
 from fastapi import Depends, HTTPException, Request, Response
 
 from companion.table.table import Table
-from companion.web.access import Keys, Role, role_of
-from companion.web.analyst import Analyst
+from companion.views.roles import Role
+from companion.web.access import Keys, role_of
+from companion.web.analyses import Analyses
 from companion.web.feed import Feed
 from companion.web.viewfinder import Viewfinder
 
@@ -24,7 +25,7 @@ class Site:
     keys: Keys
     feed: Feed
     viewfinder: Viewfinder
-    analyst: Analyst
+    analyses: Analyses
     port: int
     lan: bool
 

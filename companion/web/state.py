@@ -1,42 +1,37 @@
-"""The table as one role may see it. What silent mode hides is left out here, so it never reaches a browser."""
+"""The table as one role may see it. What its audience may not see never reaches a browser."""
 
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from companion.record.codec import to_json
-from companion.record.events import Carry, Corrected, Event, IllegalStood, Inserted, Played
+from companion.record.events import Carry, Corrected, Event
 from companion.record.journal import Listing
-from companion.record.match import Game, Match, Turn
+from companion.record.match import Game, Turn
 from companion.record.seating import Seating
 from companion.referee.view import Alert
 from companion.table.snapshot import Snapshot
-from companion.views.words import describe, event_json, is_alert, option_label
-from companion.web.access import Role
+from companion.views.roles import Audience, Role
+from companion.views.words import describe, event_json, option_label
 
 Json = dict[str, Any]
 DAWN = timedelta(hours=6)  # a match begun before this hour belongs to the evening before
 
 
-def is_hushed(match: Match, role: Role) -> bool:
-    """A silent match keeps its alerts from all but the director until it is over."""
-    return match.settings.silent and role < Role.director and not match.over
-
-
 def state(snapshot: Snapshot, role: Role) -> Json:
     view, match, settings = snapshot.view, snapshot.match, snapshot.settings
-    hushed = is_hushed(match, role)
-    plays = role >= Role.player
-    game = match.game
+    audience, game = Audience(match, role), match.game
+    plays, alert = audience.plays, audience.alert(view.alert)
     return {
         "role": role.name,
-        "hushed": hushed,
+        "hushed": audience.hushed,
+        "version": audience.version(snapshot.match_id, snapshot.record_version),
         "match": snapshot.match_id,
         "live": snapshot.live,
         "status": snapshot.status,
         "camera": snapshot.camera,
         "sensors": snapshot.sensors,
         "faults": snapshot.faults if plays else (),
+        "flaws": snapshot.flaws if plays else (),
         "unsaved": snapshot.unsaved if plays else None,
         "offered": listing(snapshot.offered) if plays and snapshot.offered else None,
         "colours": snapshot.colours,
@@ -56,9 +51,9 @@ def state(snapshot: Snapshot, role: Role) -> Json:
         "roll": view.roll,
         "cube": view.cube._asdict(),
         "offer": view.offer,
-        "alert": _alert(view.alert) if view.alert and not hushed else None,
-        "questions": questions(match, hushed) if plays else [],
-        "turns": [turn(one, hushed) for one in shown_turns(game, hushed)] if game else [],
+        "alert": _alert(alert) if alert else None,
+        "questions": questions(audience),
+        "turns": [turn(one) for one in audience.turns(game)] if game else [],
         "trail": _trail(game),
     }
 
@@ -72,12 +67,7 @@ def _trail(game: Game | None) -> list[Json]:
     return moves(game.turns[-1]) if game and game.turns and not game.result else []
 
 
-def shown_turns(game: Game, hushed: bool) -> list[Turn]:
-    """A note tells of a void throw that stood."""
-    return [one for one in game.turns if not (hushed and one.kind == "note")]
-
-
-def turn(one: Turn, hushed: bool) -> Json:
+def turn(one: Turn) -> Json:
     return {
         "number": one.number,
         "player": one.player,
@@ -85,10 +75,11 @@ def turn(one: Turn, hushed: bool) -> Json:
         "roll": one.roll,
         "text": one.text,
         "mark": one.mark,
-        "illegal": one.illegal and not hushed,
+        "illegal": one.illegal,
         "corrected": one.corrected,
         "revised": one.revised,
         "conflict": one.conflict,
+        "by": one.by,
     }
 
 
@@ -104,7 +95,8 @@ def seating(seats: Seating) -> Json:
     return {"colours": [seats.colour(0), seats.colour(1)], "aces": [seats.place(0, 1), seats.place(1, 1)]}
 
 
-def questions(match: Match, hushed: bool) -> list[Json]:
+def questions(audience: Audience) -> list[Json]:
+    match = audience.match
     return [
         {
             "number": number,
@@ -112,23 +104,15 @@ def questions(match: Match, hushed: bool) -> list[Json]:
             "text": describe(asked, match),
             "options": [option_label(option, match.settings.players) for option in asked.options],
         }
-        for number, asked in match.questions
-        if not (hushed and is_alert(asked))
+        for number, asked in audience.questions
     ]
 
 
-def event(number: int, happened: Event, match: Match, hushed: bool) -> Json | None:
-    if hushed and is_alert(happened := _without_verdict(happened)):
+def event(number: int, happened: Event, audience: Audience) -> Json | None:
+    if (shown := audience.event(happened)) is None:
         return None
-    told = event_json(happened, match) | {"number": number}
-    return told | {"corrects": happened.number} if isinstance(happened, Corrected) else told
-
-
-def _without_verdict(happened: Event) -> Event:
-    """An illegal play that stood is still a play, which everyone at the table saw."""
-    if isinstance(happened, Corrected | Inserted):
-        return replace(happened, event=_without_verdict(happened.event))
-    return Played(**vars(happened)) if isinstance(happened, IllegalStood) else happened
+    told = event_json(shown, audience.match) | {"number": number}
+    return told | {"corrects": shown.number} if isinstance(shown, Corrected) else told
 
 
 def evening(moment: datetime) -> date:
@@ -139,7 +123,8 @@ def listing(one: Listing) -> Json:
     return {
         "id": one.id,
         "started": one.started.isoformat(timespec="seconds"),
-        "evening": evening(one.started).isoformat(),
+        "evening": evening(one.started).isoformat() if one.dated else None,
+        "event": one.event,
         "players": one.players,
         "length": one.length,
         "score": one.score,

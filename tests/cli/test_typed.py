@@ -11,6 +11,7 @@ from companion.record import events as ev
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.referee import commands as cmd
+from companion.referee.referee import Referee
 from companion.referee.view import view_of
 from companion.rules import Cube, position
 from tests.table.matches import some_turns
@@ -36,6 +37,12 @@ TYPED = {
     "answer 1 #4": cmd.Answer(4, 0),
     "correct 42": cmd.Correct(roll=(4, 2)),
     "correct #18 42 8/4 6/4": cmd.Correct(18, (4, 2), "8/4 6/4"),
+    "correct #18 pass": cmd.Replace("pass", number=18),
+    "correct #18 resign andy gammon": cmd.Replace("resign", 1, value=2, number=18),
+    "insert #18 42 8/4 6/4 andy": cmd.Insert("play", 1, (4, 2), "8/4 6/4", before=18),
+    "accept #18": cmd.Accept(18),
+    "swap 2": cmd.SwapGame(2),
+    "delete #18": cmd.Delete(18),
     "undo": cmd.Undo(),
     "void": cmd.VoidThrow(),
     "stand": cmd.LetStand(),
@@ -61,7 +68,8 @@ def test_a_typed_line_is_its_command(line):
 
 
 def test_every_command_of_the_referee_can_be_typed():
-    every = {kind for kind in cmd.Command.__subclasses__() if kind.__module__ == cmd.__name__}
+    every = {kind for kind in vars(cmd).values() if isinstance(kind, type) and getattr(kind, "type", "")}
+    every -= {cmd.Prepare, cmd.Revert}  # `names` and `undo` serve for these
     assert {type(command) for command in TYPED.values()} == every
 
 
@@ -103,3 +111,25 @@ def test_the_board_shows_stacks_the_bar_and_what_is_off():
         "└──────────────────┴───┴──────────────────┘",
         " 12 11 10  9  8  7       6  5  4  3  2  1",
     ]
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "second"),
+    [
+        ("Işıl, İbrahim", "ışıl", "ibrahim"),
+        ("ışıl, ibrahim", "IŞIL", "İBR"),
+        ("Οδυσσέας، سلمى", "ΟΔΥΣΣΈΑΣ", "سل"),
+        ("望月、Ｚｏë", "望", "zoe\u0308"),
+        ("王，伟；李", "王", "李"),
+    ],
+)
+def test_names_match_in_any_script_and_case_and_are_parted_by_its_comma(names, first, second):
+    named = parse_typed(f"names {names}", VIEW).settings
+    view = replace(VIEW, match=replace(VIEW.match, settings=named))
+    assert [parse_typed(f"resign {name}", view).player for name in (first, second)] == [0, 1]
+
+
+def test_the_example_in_the_greeting_works_as_the_first_entry():
+    referee = Referee()
+    referee.obey(parse_typed("31 8/5 6/5", referee.view()), 0.0)
+    assert [(turn.player, turn.text) for turn in referee.match.game.turns] == [(0, "8/5 6/5")]

@@ -16,7 +16,8 @@ from companion.record.sheets import from_sheet, to_sheet
 from companion.rules import START, Cube, Move, position
 from companion.sim.habits import Habits
 from companion.sim.players import Players
-from companion.views.words import contract_json, describe, is_alert
+from companion.views.roles import is_alert
+from companion.views.words import contract_json, describe
 
 PLAY = play_event(0, (3, 1), START, START.moved([Move(8, 5), Move(6, 5)]))
 EVERY_KIND = [
@@ -33,6 +34,7 @@ EVERY_KIND = [
         ev.Lost(),
         ev.Inserted(3, PLAY),
         ev.Found(),
+        ev.OpeningWon(1),
         ev.Paused(),
     ),
 ]

@@ -2,10 +2,12 @@
 
 import copy
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
+from benchmarks.corrections import HARMS, try_one
 from companion.errors import BadInput, IllegalEntry, NoSuchTurn
 from companion.record import events as ev
 from companion.record.game import play_event
@@ -14,8 +16,9 @@ from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import facing
 from companion.referee import commands as cmd
-from companion.referee.edits import changes, edit
+from companion.referee.edits import edit
 from companion.rules import ROLLS, legal_plays, parse_play, parse_roll
+from tests.table.matches import some_turns
 
 CUBE = {"double": ev.Doubled, "take": ev.Took, "pass": ev.Passed}
 
@@ -131,7 +134,7 @@ def test_undoing_a_correction_takes_back_what_followed_from_it_and_can_be_undone
     record.add(ev.Undone((7, 6), correction, by="referee"))
     record.add(ev.Corrected(5, ev.Doubled(1), correction, by="referee"))
     after = lines(record)
-    assert (after, turns(record)[1].revised, changes(record)) == (["13/9", "Doubles to 2"], True, [correction])
+    assert (after, turns(record)[1].revised, record.changes()) == (["13/9", "Doubles to 2"], True, [correction])
     undo = do(record, cmd.Revert(correction))
     assert lines(record) == before
     do(record, cmd.Revert(undo))
@@ -187,7 +190,7 @@ def random_edit(record, dice):
         [
             *(cmd.Insert(*written, before=turn.number), cmd.Replace(*written, number=turn.number)),
             *(cmd.Delete(turn.number), cmd.Accept(turn.number), cmd.SwapGame(count)),
-            cmd.Revert(dice.choice(changes(record) or [0])),
+            cmd.Revert(dice.choice(record.changes() or [0])),
         ]
     )
 
@@ -207,3 +210,11 @@ def test_any_edit_can_be_undone_and_marks_nothing_illegal(seed):
         do(trial, cmd.Revert(number))
         assert trial.match == before
     assert fold(record.events) == record.match
+
+
+def test_random_corrections_harm_neither_the_record_nor_its_files():
+    chance, total = random.Random(0), Counter()
+    for seed in range(30):
+        total.update(try_one(some_turns(60, seed=seed), chance))
+    assert [total[harm] for harm in HARMS] == [0, 0, 0, 0]
+    assert total["left a conflict"] > 10

@@ -8,13 +8,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from companion.sources.source import Source
-from companion.web.access import Role
+from companion.views.roles import Role
 from companion.web.app import make_app
 from companion.web.server import make_site
-from tests.web.stage import Stage
+from tests.web.pages import PHONE
+from tests.web.served import ServedTable
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(autouse=True)
@@ -23,16 +23,16 @@ def own_home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def stage(tmp_path):
-    with Stage(tmp_path) as stage:
-        yield stage
+def served(tmp_path):
+    with ServedTable(tmp_path) as served:
+        yield served
 
 
 @pytest.fixture
 def tapped(tmp_path):
     """A table with no camera."""
-    with Stage(tmp_path, Source()) as stage:
-        yield stage
+    with ServedTable(tmp_path, Source()) as served:
+        yield served
 
 
 class Phone:
@@ -77,12 +77,14 @@ def visit(browser):
     """Opens a page on a phone. A script error, a missing value or a request to anywhere else fails the test."""
     faults, contexts = [], []
 
-    def visit(url, **device):
+    def visit(url, script=None, **device):
         contexts.append(browser.new_context(reduced_motion="reduce", **(device or PHONE)))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
         page.on("request", lambda asked: "//127.0.0.1:" in asked.url or faults.append(asked.url))
+        if script:
+            page.add_init_script(script)
         page.goto(url)
         return page
 

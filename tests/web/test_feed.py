@@ -7,7 +7,7 @@ import pytest
 
 from companion.record.settings import Settings
 from companion.referee.commands import EnterPlay, EnterRoll, Pause, StartMatch, VoidThrow
-from companion.web.access import Role
+from companion.views.roles import Role
 from companion.web.feed import MAX_DELAY, PING_SECONDS, Feed
 
 
@@ -19,13 +19,13 @@ def messages(chunk):
 class Rig:
     """A feed on a clock that the test moves."""
 
-    def __init__(self, stage):
-        self.now, self.stage, self.heard = 1000.0, stage, []
-        self.feed = Feed(stage.table.snapshot, stage.journal, lambda: self.now)
-        stage.table.subscribe(lambda *told: self.heard.append(told))
+    def __init__(self, served):
+        self.now, self.served, self.heard = 1000.0, served, []
+        self.feed = Feed(served.table.snapshot, served.journal, lambda: self.now)
+        served.table.subscribe(lambda *told: self.heard.append(told))
 
     def do(self, *commands):
-        self.stage.do(*commands)
+        self.served.do(*commands)
         while self.heard:
             self.feed.publish(*self.heard.pop(0))
 
@@ -59,7 +59,7 @@ def test_a_slow_viewer_gets_every_event_and_only_the_newest_state(rig):
 
 def test_a_viewer_that_reconnects_is_told_what_it_missed(rig):
     async def story():
-        last = rig.stage.table.snapshot.count - 1
+        last = rig.served.table.snapshot.count - 1
         rig.do(EnterPlay("8/5 6/5"), EnterRoll((6, 1)), VoidThrow())
         for role, missed in ((Role.watcher, ["play", "roll"]), (Role.director, ["play", "roll", "throw_rejected"])):
             heard = await hear(rig.feed.stream(lambda role=role: role, after=f"1:{last}"))
@@ -109,14 +109,14 @@ def test_an_open_stream_loses_its_role_with_its_key(rig):
     asyncio.run(story())
 
 
-def test_old_editions_are_dropped_and_with_them_a_viewer_that_never_read(rig):
+def test_old_updates_are_dropped_and_with_them_a_viewer_that_never_read(rig):
     async def story():
         stream = rig.feed.stream(lambda: Role.watcher)
         await hear(stream)
         for turn in range(6):
             rig.wait(MAX_DELAY + 3 * PING_SECONDS)
             rig.do(Pause(turn % 2 == 0))
-        assert len(rig.feed._editions) <= 3
+        assert len(rig.feed._updates) <= 3
         assert await anext(stream, None) is None
         assert rig.feed.viewers == 0
 

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from companion.errors import BadInput
-from companion.web.access import Role
+from companion.views.roles import Role
 from companion.web.guard import MAX_BODY
 from companion.web.server import PageServer
 

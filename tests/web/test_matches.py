@@ -9,12 +9,12 @@ from companion.record.analysis import Cancelled
 from companion.record.files import parse_match
 from companion.record.settings import Settings
 from companion.referee.commands import EndMatch, EnterPlay, EnterRoll, Resign, StartMatch
-from companion.web.access import Role
+from companion.views.roles import Role
 from companion.web.state import evening
 
 
-def play_one(stage, players=("Ann", "Bo")):
-    stage.do(StartMatch(Settings(players, 1)), EnterRoll((3, 1)), EnterPlay("8/5 6/5"), Resign(1))
+def play_one(served, players=("Ann", "Bo")):
+    served.do(StartMatch(Settings(players, 1)), EnterRoll((3, 1)), EnterPlay("8/5 6/5"), Resign(1))
 
 
 def test_an_awkward_name_stays_text_in_a_download(tapped, phone):
@@ -79,8 +79,7 @@ def test_a_players_phone_tells_the_time(tapped, phone, monkeypatch):
 
 
 def finish(player):
-    for job in player.site.analyst._jobs.values():
-        job.thread.join(30)
+    player.site.analyses._job.thread.join(30)
     return player.get("/api/matches/1/analysis").json()
 
 
@@ -93,7 +92,7 @@ def test_analysis_shows_its_progress_and_stops_when_a_match_begins(tapped, phone
         go_on.wait(30)
         raise Cancelled if cancelled() else BadInput("it was never stopped")
 
-    monkeypatch.setattr("companion.web.analyst.analyse", analyse)
+    monkeypatch.setattr("companion.web.analyses.analyse", analyse)
     play_one(tapped)
     player = phone(tapped.table, Role.player)
     player.post("/api/matches/1/analysis")

@@ -21,12 +21,13 @@ from companion.sim.players import Players
 from companion.sim.scene import Scene
 from companion.sources.camera import CameraSource
 from companion.sources.source import Source
+from companion.views.roles import Role
+from companion.views.words import describe, option_label
 from companion.vision.watcher import Watcher
-from companion.web.access import Role
-from tests.web.stage import Stage
+from tests.web.pages import COUNT_TONES, DESKTOP, button
+from tests.web.served import ServedTable
 
 MATCH = Settings(("Ann", "Bo"), 5)
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 DRAWN_PLACES = """() => {
     const middle = (element) => {
         const { x, y, width, height } = element.getBoundingClientRect();
@@ -42,48 +43,38 @@ DRAWN_PLACES = """() => {
     }
     return counts;
 }"""
-COUNT_TONES = """
-    window.tones = 0;
-    const start = OscillatorNode.prototype.start;
-    OscillatorNode.prototype.start = function (at) { window.tones++; start.call(this, at); };
-    undefined;
-"""
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+def begin(served, settings=MATCH, **script):
+    served.do(StartMatch(settings))
+    served.seat(Players(1, settings, script={turn: incident for incident, turn in script.items()}))
 
 
-def begin(stage, settings=MATCH, **script):
-    stage.do(StartMatch(settings))
-    stage.seat(Players(1, settings, script={turn: incident for incident, turn in script.items()}))
-
-
-def test_a_newcomer_sets_up_and_plays(stage, visit, monkeypatch):
+def test_a_newcomer_sets_up_and_plays(served, visit, monkeypatch):
     told_time = []
-    monkeypatch.setattr(stage.table, "offer_time", lambda unix, _: told_time.append(unix))
-    page = visit(stage.url)
+    monkeypatch.setattr(served.table, "offer_time", lambda unix, _: told_time.append(unix))
+    page = visit(served.url)
     expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
     page.get_by_label("Dark checkers").last.fill("<img src=x onerror=boom()>")
     page.get_by_label("Light checkers").last.fill("Zoë")
     page.get_by_role("radio", name="7").tap()
     button(page, "Play").tap()
     expect(page.locator(".scoreboard .name")).to_have_text(["<img src=x onerror=boom()>", "Zoë"])
-    assert stage.table.snapshot.settings.length == 7
+    assert served.table.snapshot.settings.length == 7
     assert told_time == [pytest.approx(time.time(), abs=3600)]
 
-    stage.seat(Players(1, MATCH))
-    stage.until(ev.Played)
-    expect(page.locator(".turns li")).to_contain_text(stage.table.snapshot.match.game.turns[0].text)
-    stage.eyes.lost = "The camera was unplugged."
+    served.seat(Players(1, MATCH))
+    served.until(ev.Played)
+    expect(page.locator(".turns li")).to_contain_text(served.table.snapshot.match.game.turns[0].text)
+    served.source.lost = "The camera was unplugged."
     expect(page.locator("#status")).to_have_text("Camera lost")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
-    stage.do(EndMatch())
+    served.do(EndMatch())
     button(page, "Rematch").tap()
     expect(page.locator(".turns li")).to_have_count(0)
-    assert stage.table.snapshot.live
-    assert stage.table.snapshot.settings.players[1] == "Zoë"
+    assert served.table.snapshot.live
+    assert served.table.snapshot.settings.players[1] == "Zoë"
 
 
 def test_the_fit_is_drawn_and_a_corner_moves_by_pointer_and_by_keyboard(tmp_path, visit):
@@ -97,20 +88,20 @@ def test_the_fit_is_drawn_and_a_corner_moves_by_pointer_and_by_keyboard(tmp_path
             super().set_corners(corners)
 
     camera = FakeCamera(Frame(picture, tick / 10) for tick in range(10**6))
-    with Stage(tmp_path, CameraSource(camera, Watched(corners=lens.corners))) as stage:
-        page = visit(stage.url, **DESKTOP)
+    with ServedTable(tmp_path, CameraSource(camera, Watched(corners=lens.corners))) as served:
+        page = visit(served.url, **DESKTOP)
         expect(page.locator(".outline")).to_have_attribute("d", re.compile("^M.+L"))
         scale = 1280 / page.locator(".viewfinder").bounding_box()["width"]
         box = page.get_by_role("button", name="Corner 1").bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        before = stage.eyes.watcher.corners[0]
+        before = served.source.watcher.corners[0]
         with page.expect_response("**/corners"):
             page.mouse.move(x, y)
             page.mouse.down()
             page.mouse.move(x + 10, y + 6)
             page.mouse.up()
         assert placed[-1][0] == pytest.approx((before[0] + 10 * scale, before[1] + 6 * scale), abs=3)
-        before = stage.eyes.watcher.corners[2]
+        before = served.source.watcher.corners[2]
         with page.expect_response("**/corners"):
             page.get_by_role("button", name="Corner 3").press("Shift+ArrowLeft")
         assert placed[-1][2][0] < before[0] - 20
@@ -119,58 +110,59 @@ def test_the_fit_is_drawn_and_a_corner_moves_by_pointer_and_by_keyboard(tmp_path
         assert list(tmp_path.rglob("default*"))
 
 
-def test_a_void_throw_and_an_illegal_play_are_called_and_put_right(stage, visit):
-    begin(stage, cock=2, illegal=4)
-    page = visit(stage.url)
+def test_a_void_throw_and_an_illegal_play_are_called_and_put_right(served, visit):
+    begin(served, cock=2, illegal=4)
+    page = visit(served.url)
     page.evaluate(COUNT_TONES)
     button(page, "Tap for sound").tap()
     expect(button(page, "Tap for sound")).to_be_hidden()
     alarm = page.locator(".alarm")
 
-    stage.until(ev.ThrowRejected)
+    served.until(ev.ThrowRejected)
     expect(alarm).to_contain_text(re.compile("Void throw.*cocked"))
     expect(alarm).to_be_in_viewport(ratio=1)
     assert page.evaluate("tones") == 2
-    stage.until(ev.Played)
+    served.until(ev.Played)
     expect(alarm).to_have_count(0)
 
-    call = stage.until(ev.IllegalPlay)
-    expect(alarm).to_contain_text(f"Illegal play{call.reason}")
+    call = served.until(ev.IllegalPlay)
+    expect(alarm).to_contain_text(f"Illegal play{describe(call, served.table.snapshot.match)}")
     expect(page.locator(".arrow.mend")).to_have_count(len(call.mend))
     assert page.evaluate("tones") == 5
-    assert not isinstance(stage.until(ev.Played), ev.IllegalStood)
+    assert not isinstance(served.until(ev.Played), ev.IllegalStood)
     expect(alarm).to_have_count(0)
     expect(page.locator(".turns li")).to_have_count(4)
 
 
-def test_an_illegal_play_is_let_stand_then_corrected_in_the_review(stage, visit):
-    begin(stage, illegal=3)
-    page = visit(stage.url, **DESKTOP)
-    call = stage.until(ev.IllegalPlay)
+def test_an_illegal_play_is_let_stand_then_corrected_in_the_review(served, visit):
+    begin(served, illegal=3)
+    page = visit(served.url, **DESKTOP)
+    call = served.until(ev.IllegalPlay)
+    reason = describe(call, served.table.snapshot.match)
     button(page, "Let it stand").click()
     expect(page.locator(".turns .tag")).to_have_text("Illegal")
 
-    page.goto(f"{stage.url}#/matches/1")
+    page.goto(f"{served.url}#/matches/1")
     button(page, "Next marked play, of 2").click()
-    expect(page.locator(".step")).to_contain_text(call.reason)
+    expect(page.locator(".step")).to_contain_text(reason)
     expect(page.get_by_alt_text("What the camera saw")).to_have_js_property("naturalWidth", 160)
     page.keyboard.press("ArrowRight")
-    button(page, "Correct this play").click()
+    button(page, "Correct this turn").click()
     page.get_by_label("Moves").fill("24/1")
     button(page, "Save").click()
     expect(page.locator("dialog .refusal")).not_to_be_empty()
-    page.get_by_label("Moves").fill(call.reason.rpartition(": ")[2].rstrip("."))
+    page.get_by_label("Moves").fill(reason.rpartition(": ")[2].rstrip("."))
     page.keyboard.press("Enter")
     expect(page.locator(".step .tag")).to_have_text("Corrected")
-    assert not stage.table.snapshot.match.game.turns[-1].illegal
+    assert not served.table.snapshot.match.game.turns[-1].illegal
 
 
-def test_the_board_lies_as_the_real_one_does(stage, visit):
-    page = visit(f"{stage.url}?as=watcher")
+def test_the_board_lies_as_the_real_one_does(served, visit):
+    page = visit(f"{served.url}?as=watcher")
     for look, home in enumerate(HOMES):
         layout = Seating(0, home).layout(START)
         for tick in range(20):
-            stage.eyes.push(replace(sure_of(layout, 4 * look + tick / 5, look), dice=()))
+            served.source.push(replace(sure_of(layout, 4 * look + tick / 5, look), dice=()))
         for _ in range(300):
             if (drawn := tuple(page.evaluate(DRAWN_PLACES))) == layout.places:
                 break
@@ -178,33 +170,33 @@ def test_the_board_lies_as_the_real_one_does(stage, visit):
         assert drawn == layout.places
 
 
-def test_a_question_is_one_tap_beside_its_picture(stage, visit):
-    begin(stage, resign=9)
-    page = visit(stage.url)
-    question = stage.until(ev.Question)
+def test_a_question_is_one_tap_beside_its_picture(served, visit):
+    begin(served, resign=9)
+    page = visit(served.url)
+    question = served.until(ev.Question)
     card = page.get_by_role("group", name="Question")
-    expect(card).to_contain_text(question.text)
+    expect(card).to_contain_text(describe(question, served.table.snapshot.match))
     expect(card.get_by_alt_text("What the camera saw")).to_have_js_property("naturalWidth", 160)
-    button(card, question.options[1].label).tap()
+    button(card, option_label(question.options[1], MATCH.players)).tap()
     expect(card).to_have_count(0)
     meant = question.options[1].event
-    assert stage.table.snapshot.match.score[1 - meant.player] == meant.value
+    assert served.table.snapshot.match.score[1 - meant.player] == meant.value
     expect(page.locator(".result")).to_have_text(f"{MATCH.players[1 - meant.player]} wins 2 points by resignation")
 
 
-def test_the_menu_holds_the_referees_other_commands(stage, visit):
-    begin(stage)
-    stage.until(ev.Played)
-    page = visit(stage.url)
+def test_the_menu_holds_the_referees_other_commands(served, visit):
+    begin(served)
+    served.until(ev.Played)
+    page = visit(served.url)
 
     def tell(*names, heard):
-        before = len(stage.events)
+        before = len(served.events)
         with page.expect_response("**/commands") as answer:
             for name in ("More", *names):
                 button(page.get_by_role("dialog") if name != "More" else page, name).tap()
         assert answer.value.ok, answer.value.text()
         expect(page.get_by_role("dialog")).to_have_count(0)
-        assert heard in [event.type for event in stage.events[before:]]
+        assert heard in [event.type for event in served.events[before:]]
 
     tell("Enter a cube action", "Enter it", heard="double")
     tell("Enter a cube action", "Enter it", heard="take")
@@ -216,7 +208,7 @@ def test_the_menu_holds_the_referees_other_commands(stage, visit):
     tell("Pause", heard="pause")
     tell("Go on", heard="pause")
     tell("Names and settings", "Save", heard="settings")
-    assert stage.table.snapshot.settings == MATCH
+    assert served.table.snapshot.settings == MATCH
     tell("End the match", "End it", heard="match_end")
 
 
@@ -285,39 +277,39 @@ def test_a_turn_is_logged_by_keyboard_alone(tapped, visit):
     expect(page.locator(".turns .moves")).to_have_count(0)
 
 
-def test_a_page_that_lost_the_table_says_so_and_catches_up(stage, visit):
-    begin(stage)
-    page = visit(stage.url)
-    stage.until(ev.Played)
+def test_a_page_that_lost_the_table_says_so_and_catches_up(served, visit):
+    begin(served)
+    page = visit(served.url)
+    served.until(ev.Played)
     expect(page.locator(".turns li")).to_have_count(1)
-    stage.server.close()
+    served.server.close()
     expect(page.locator("#status")).to_have_text("Reconnecting")
-    stage.until(ev.Played)
-    stage.until(ev.Played)
-    stage.reopen()
+    served.until(ev.Played)
+    served.until(ev.Played)
+    served.reopen()
     expect(page.locator(".turns li")).to_have_count(3)
     expect(page.locator("#status")).not_to_have_text("Reconnecting")
 
 
 def test_an_open_match_is_resumed_with_one_tap(tmp_path, visit):
-    with Stage(tmp_path, Source()) as stage:
-        stage.do(StartMatch(MATCH), EnterRoll((3, 1)), EnterPlay("8/5 6/5"))
-    with Stage(tmp_path, Source()) as stage:
-        page = visit(stage.url)
+    with ServedTable(tmp_path, Source()) as served:
+        served.do(StartMatch(MATCH), EnterRoll((3, 1)), EnterPlay("8/5 6/5"))
+    with ServedTable(tmp_path, Source()) as served:
+        page = visit(served.url)
         page.get_by_role("button", name="Resume").tap()
         expect(page.locator(".turns .moves")).to_have_text("8/5 6/5")
 
 
-def test_in_silent_mode_neither_a_player_nor_the_overlay_is_told(stage, visit):
-    begin(stage, Settings(("Ann", "Bo"), 5, silent=True), illegal=3)
-    stage.until(ev.IllegalPlay)
-    page = visit(stage.url)
+def test_in_silent_mode_neither_a_player_nor_the_overlay_is_told(served, visit):
+    begin(served, Settings(("Ann", "Bo"), 5, silent=True), illegal=3)
+    served.until(ev.IllegalPlay)
+    page = visit(served.url)
     expect(page.locator(".alarm")).to_be_visible()
-    page.goto(f"{stage.url}overlay")
+    page.goto(f"{served.url}overlay")
     expect(page.locator(".plate .name")).to_have_text(["Ann", "Bo"])
     expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
     expect(page.locator("body")).not_to_contain_text("Illegal")
-    page.goto(f"{stage.url}join/{stage.server._site.keys.of(Role.player)}")
+    page.goto(f"{served.url}join/{served.server._site.keys.of(Role.player)}")
     expect(button(page, "Undo")).to_be_visible()
     expect(page.locator(".alarm, .arrow.mend")).to_have_count(0)
 

@@ -10,8 +10,9 @@ from companion.record import events as ev
 from companion.record.settings import Settings
 from companion.referee.commands import EndMatch, EnterRoll, StartMatch
 from companion.sim.players import Players
-from companion.web.access import KEYS_FILE, Keys, Role
-from companion.web.routes import camera, doors, matches, table
+from companion.views.roles import Role
+from companion.web.access import KEYS_FILE, Keys
+from companion.web.routes import camera, invitations, matches, table
 
 SILENT = Settings(("Ann", "Bo"), 5, silent=True)
 
@@ -35,13 +36,13 @@ def test_this_machine_is_the_director_unless_it_passes_on_for_another(tapped, ph
     assert role(phone(tapped.table), headers=host) == "watcher"
 
 
-def test_a_watcher_can_change_nothing_and_see_no_picture(stage, phone):
-    stage.do(StartMatch(Settings()))
-    watcher, refused = phone(stage.table), 0
-    for route in (route for room in (camera, doors, matches, table) for route in room.router.routes):
+def test_a_watcher_can_change_nothing_and_see_no_picture(served, phone):
+    served.do(StartMatch(Settings()))
+    watcher, refused = phone(served.table), 0
+    for route in (route for module in (camera, invitations, matches, table) for route in module.router.routes):
         (method,) = route.methods
         if method != "GET" or any(word in route.path for word in ("camera", "evidence", "remembered")):
-            path = route.path.format(match=stage.table.snapshot.match_id, number=0)
+            path = route.path.format(match=served.table.snapshot.match_id, number=0)
             assert watcher.ask(method, path, json={"type": "undo"}).status_code == 403, (method, path)
             refused += 1
     assert refused >= 15
@@ -103,16 +104,16 @@ def test_the_command_renews_a_running_tables_keys_and_prints_three_codes(tapped,
 
 
 @pytest.mark.parametrize(("incident", "call"), [("illegal", ev.IllegalPlay), ("cock", ev.ThrowRejected)])
-def test_silent_mode_tells_the_director_alone(stage, phone, incident, call):
-    stage.do(StartMatch(SILENT))
-    stage.seat(Players(1, SILENT, script={3: incident}))
-    stage.until(call)
-    director, player = phone(stage.table, Role.director), phone(stage.table, Role.player)
+def test_silent_mode_tells_the_director_alone(served, phone, incident, call):
+    served.do(StartMatch(SILENT))
+    served.seat(Players(1, SILENT, script={3: incident}))
+    served.until(call)
+    director, player = phone(served.table, Role.director), phone(served.table, Role.player)
     told = director.get("/api/state").json()["alert"]["text"]
-    number = next(n for n, event in enumerate(stage.events) if isinstance(event, call))
+    number = next(n for n, event in enumerate(served.events) if isinstance(event, call))
     for path in ("/api/state", "/api/matches/1", "/api/matches/1/events"):
         assert told in director.get(path).text
-        for asker in (player, phone(stage.table)):
+        for asker in (player, phone(served.table)):
             assert not any(word in asker.get(path).text for word in (told, call.type, "void_throw")), path
     for path, status in ((f"/api/matches/1/evidence/{number}", 404), ("/api/matches/1/file", 403)):
         assert (director.get(path).status_code, player.get(path).status_code) == (200, status)

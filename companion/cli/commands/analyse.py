@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from companion.record.analysis import Analysis
+    from companion.record.journal import Journal
     from companion.record.sheet import Sheet
 
 _LIVE = "a match is being played; analysis has to wait until it is over"
@@ -39,12 +40,26 @@ def analyse(
         if journal.live():
             raise BadInput(_LIVE)
         numbered = match.isdecimal() and len(match) < 10 and not Path(match).exists()
-        sheet = journal.sheet(int(match)) if numbered else read_and_warn(Path(match), encoding)
-        analysis = _with_progress(sheet, plies, journal.live)
+        if numbered:
+            analysis = _kept(journal, int(match), plies)
+        else:
+            analysis = _with_progress(read_and_warn(Path(match), encoding), plies, journal.live)
     if as_json:
         print(json.dumps(asdict(analysis)))
     else:
         print_report(analysis, max(worst, 0))
+
+
+def _kept(journal: "Journal", id: int, plies: int) -> "Analysis":
+    """The journal keeps the deepest analysis of each match."""
+    kept = journal.analysis(id)
+    if kept and kept.plies == plies:
+        return kept
+    match = journal.match(id)
+    analysis = _with_progress(journal.sheet(id, match), plies, journal.live)
+    if not kept or kept.plies < plies:
+        journal.keep_analysis(id, match, analysis)
+    return analysis
 
 
 def _with_progress(sheet: "Sheet", plies: int, live: "Callable[[], bool]") -> "Analysis":

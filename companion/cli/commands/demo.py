@@ -82,7 +82,7 @@ def demo(
         if watched:
             Keyboard(table, display).listen()
         play(table, float(watched) if speed is None else speed)
-        sheet = to_sheet(table.snapshot.match)
+        sheet = journal.sheet(id) if (id := table.snapshot.match_id) else to_sheet(table.snapshot.match)
         display.write("\n".join(["", "The match file:", "", *map(printable, write_mat(sheet).splitlines())]))
         if output:
             write_match(sheet, output)

@@ -54,6 +54,7 @@ def show(id: Annotated[int, typer.Argument(metavar="MATCH")], as_json: o.Json = 
     from companion.printable import printable
     from companion.record.journal import Journal
     from companion.record.match import Record
+    from companion.views.roles import Audience, Role
     from companion.views.words import contract_json, describe, option_label
 
     with Journal() as journal:
@@ -68,7 +69,7 @@ def show(id: Annotated[int, typer.Argument(metavar="MATCH")], as_json: o.Json = 
     print(_line(listing))
     for number, game in enumerate(record.match.games, 1):
         print(f"\nGame {number}, at {game.score[0]}-{game.score[1]}")
-        print("\n".join(turn_lines(game, record.match)))
+        print("\n".join(turn_lines(game, Audience(record.match, Role.director))))
     for _, question in record.match.questions:
         likeliest = option_label(question.options[0], listing.players)
         print(printable(f"Unanswered, about #{question.about}: {describe(question, record.match)} [{likeliest}]"))
@@ -164,4 +165,5 @@ def _line(listing: "Listing") -> str:
 
     games = f"{listing.games} game{'s' * (listing.games != 1)}"
     origin = f", from {listing.origin}" if listing.origin else ""
-    return printable(f"{listing.id:>4}  {listing.started:%Y-%m-%d %H:%M}  {listing}; {games}, {listing.state}{origin}")
+    date = f"{listing.started:%Y-%m-%d %H:%M}" if listing.dated else "no date"
+    return printable(f"{listing.id:>4}  {date:<16}  {listing}; {games}, {listing.state}{origin}")

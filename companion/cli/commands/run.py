@@ -87,6 +87,10 @@ def run(
             else:
                 table.run()
             broke_off = " ".join(table.source.faults()) if table.source.finished else None
+            if table.source.finished and sys.stdin.isatty() and sys.stdout.isatty() and not table.stopped:
+                table.go_on_by_hand()
+                display.chime("The film has ended. Review the match or enter the rest by hand; quit or Ctrl-C stops.")
+                table.run()
         if (id := table.snapshot.match_id) and journal.has(id) and (path := journal.exported(id)):
             display.say(f"Match {id}: {journal.listing(id)}. Its file is {path}")
     if table.shutdown_asked:

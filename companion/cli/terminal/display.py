@@ -17,7 +17,8 @@ from companion.printable import printable
 from companion.record import events as ev
 from companion.record.match import Match
 from companion.table.snapshot import Snapshot
-from companion.views.words import contract_json, describe, is_alert, mend_words, option_label
+from companion.views.roles import Audience, Role
+from companion.views.words import contract_json, describe, mend_words, option_label
 
 WIDTH = 78
 CALLS = {ev.ThrowRejected: "VOID THROW", ev.IllegalPlay: "ILLEGAL PLAY", ev.Warned: "WARNING"}
@@ -42,7 +43,8 @@ class Display:
     """A listener for a table. In a silent match it shows alerts only to a `director`."""
 
     def __init__(self, as_json: bool = False, director: bool = False, boards: bool = True) -> None:
-        self._json, self._director, self._boards = as_json, director, boards and not as_json
+        self._json, self._boards = as_json, boards and not as_json
+        self._role = Role.director if director else Role.player
         self.console = Console(stderr=as_json, highlight=False, markup=False, emoji=False)
         self._last: Snapshot | None = None
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
@@ -56,6 +58,10 @@ class Display:
 
     def say(self, text: str, style: str = "") -> None:
         self._jobs.put(partial(self._line, text, style))
+
+    def chime(self, text: str) -> None:
+        self.say(text, "bold yellow")
+        self._jobs.put(self.console.bell)
 
     def write(self, block: str) -> None:
         """Prints text of the program's own just as it is, such as a QR code."""
@@ -75,9 +81,9 @@ class Display:
 
     def _show(self, last: Snapshot | None, now: Snapshot, events: Sequence[ev.Event]) -> None:
         self._show_condition(last, now)
-        hushed = now.settings.silent and not self._director
-        for number, event in enumerate(events, now.count - len(events)):
-            if hushed and is_alert(event):
+        audience = Audience(now.match, self._role)
+        for number, event in enumerate(map(audience.event, events), now.count - len(events)):
+            if event is None:
                 continue
             if self._json:
                 line = contract_json(event, now.match) | {"match": now.match_id, "number": number}
@@ -101,7 +107,10 @@ class Display:
         status = _condition(now)[0]
         if status != was and status == "no_board":
             self._line("Looking for the board." if now.camera == "board" else "Set the tray's corners.", "yellow")
-        elif was and not status:
+        elif status != was and status:
+            self._line("Until it is back, rolls and plays can be entered by hand, such as: 31 8/5 6/5", "yellow")
+            self.console.bell()
+        elif was and not status and now.status != "by_hand":
             self._line("Watching.", "green")
         if now.match_id != match_id and last and last.offered and last.offered.id == now.match_id:
             self._line(f"Match {now.match_id} goes on: {last.offered}.", "bold")
@@ -111,8 +120,8 @@ class Display:
     def _event(self, event: ev.Event, match: Match) -> None:
         text = describe(event, match)
         if title := CALLS.get(type(event)):
-            mend = event.mend if isinstance(event, ev.IllegalPlay) else ()
-            self._box(title, [text, mend_words(mend, match.settings.players)], "red")
+            mend = mend_words(getattr(event, "mend", ()), match.settings.players)
+            self._box(title, [text, "" if text.endswith(mend[1:]) else mend], "red")
         elif isinstance(event, ev.Question):
             options = [
                 f"  {number}  {option_label(option, match.settings.players)}"

@@ -11,6 +11,7 @@ from companion.cli.terminal.turns import turn_lines
 from companion.cli.terminal.typed import HELP, parse_typed
 from companion.errors import BadInput
 from companion.table.table import Table
+from companion.views.roles import Audience, Role
 from companion.views.words import describe, option_label
 
 
@@ -43,7 +44,7 @@ class Keyboard:
     def _obey(self, line: str) -> None:
         table, say = self._table, self._display.say
         snapshot = table.snapshot
-        hushed = snapshot.settings.silent and not self._director
+        audience = Audience(snapshot.match, Role.director if self._director else Role.player)
         match line.lower().split():
             case []:
                 pass
@@ -55,9 +56,9 @@ class Keyboard:
                 self._display.board(snapshot)
             case ["moves"]:
                 game = snapshot.match.game
-                say("\n".join(turn_lines(game, snapshot.match, hushed) if game else ()) or "Nothing has been played.")
+                say("\n".join(turn_lines(game, audience) if game else ()) or "Nothing has been played.")
             case ["questions"]:
-                questions = () if hushed else snapshot.match.questions
+                questions = audience.questions
                 for number, question in questions:
                     labels = (option_label(option, snapshot.settings.players) for option in question.options)
                     options = "".join(f"\n  {n}  {label}" for n, label in enumerate(labels, 1))

@@ -3,25 +3,27 @@
 from collections.abc import Iterator
 
 from companion.printable import printable
-from companion.record.match import Game, Match
-from companion.views.words import roll_name
+from companion.record.match import Game
+from companion.views.roles import Audience
+from companion.views.words import points_name, roll_name
 
 MARKS = {"inferred": "inferred", "made_up": "no throw"}
 
 
-def turn_lines(game: Game, match: Match, hushed: bool = False) -> Iterator[str]:
-    """Each begins with the number that `correct` takes. Hushed, they give away no fault."""
-    names = [printable(name)[:20] for name in match.settings.players]
+def turn_lines(game: Game, audience: Audience) -> Iterator[str]:
+    """Each begins with the number that `correct` takes."""
+    names = [printable(name)[:20] for name in audience.match.settings.players]
     width = max(map(len, names))
-    for turn in game.turns:
-        if hushed and turn.kind == "note":
-            continue
-        marks = [MARKS.get(turn.mark or ""), turn.corrected and "corrected", turn.illegal and not hushed and "ILLEGAL"]
-        noted = ", ".join(mark for mark in marks if mark)
+    for turn in audience.turns(game):
+        flags = {
+            "corrected": turn.corrected,
+            "revised": turn.revised,
+            "CONFLICT": turn.conflict,
+            "ILLEGAL": turn.illegal,
+        }
+        marks = ", ".join(filter(None, [MARKS.get(turn.mark or ""), *(name for name in flags if flags[name])]))
         who, roll = "" if turn.player is None else names[turn.player], roll_name(turn.roll) if turn.roll else ""
-        yield f"{'#' + str(turn.number):>6}  {who:<{width}}  {roll:<3}  {printable(turn.text)}" + f"  ({noted})" * bool(
-            noted
-        )
+        line = f"{'#' + str(turn.number):>6}  {who:<{width}}  {roll:<3}  {printable(turn.text)}"
+        yield f"{line}  ({marks})" if marks else line
     if game.result:
-        winner, points, _ = game.result
-        yield f"{'':8}{names[winner]} wins {points} point{'s' * (points != 1)}."
+        yield f"{'':8}{names[game.result.winner]} wins {points_name(game.result.points)}."

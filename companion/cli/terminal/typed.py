@@ -1,6 +1,7 @@
 """From a typed line to a command for the referee."""
 
 import re
+import unicodedata
 from dataclasses import replace
 from typing import Literal
 
@@ -21,11 +22,14 @@ resign PLAYER [gammon|backgammon]
 done                        end the turn, as a turn button does
 answer N [#QUESTION]        choose an answer to the newest question, or to one that `questions` lists
 correct [#TURN] [31] [8/5 6/5]   change the last play, or one that `moves` lists
+correct #TURN ENTRY         change a turn into a cube action or a resignation
+insert #TURN ENTRY          add a play, a cube action or a resignation before that turn
+delete #TURN, accept #TURN  take a turn out, or say that an inferred one is right
 undo                        take back the last entry
 void                        void the throw
 stand                       let an illegal play or a void throw stand
 ok                          the panel's confirm button
-swap                        the names are on the wrong colours
+swap [GAME]                 the names are on the wrong colours
 board [PLAYER] [cube N [OWNER]] [home top-left|top-right|bottom-left|bottom-right]
                             go on from the board as it lies, with PLAYER on turn; `home` is dark's home board
 pause, continue
@@ -82,7 +86,16 @@ def parse_typed(line: str, view: View) -> cmd.Command:
         return cmd.EnterRoll(roll, _player(who, view))
     match word:
         case "correct":
-            return _correct(rest)
+            return _correct(rest, view)
+        case "insert":
+            number, entry = _parts(r"#([0-9]{1,9}) (.+)", rest, "insert #TURN 31 8/5 6/5")
+            return cmd.Insert(**vars(_written(entry, view)), before=int(number))
+        case "accept":
+            return cmd.Accept(int(*_parts(r"#([0-9]{1,9})", rest, "accept #TURN")))
+        case "swap":
+            return cmd.SwapGame(int(*_parts(r"([0-9]{1,9})", rest, "swap [GAME]")))
+        case "delete":
+            return cmd.Delete(int(*_parts(r"#([0-9]{1,9})", rest, "delete #TURN")))
         case "resign":
             return _resign(rest, view)
         case "answer":
@@ -97,7 +110,7 @@ def parse_typed(line: str, view: View) -> cmd.Command:
             length, names = _parts(r"(?:([0-9]{1,9})(?: |$))?(.*)", rest, "")
             players = parse_names(names) if names else settings.players
             return cmd.StartMatch(
-                replace(settings, players=players, length=int(length or settings.length), score=(0, 0))
+                replace(settings.for_rematch(), players=players, length=int(length or settings.length))
             )
     raise BadInput(f"{line[:40]!r} is not a command: type help")
 
@@ -114,10 +127,17 @@ def _turn(text: str) -> tuple[Roll | None, str, str, bool]:
     return parse_roll(roll) if roll else None, moves.strip(), rest, text.endswith("!")
 
 
+def _caseless(name: str) -> str:
+    """Turkish has two letters i, whose capitals no one rule gets right in every language, so they count as one."""
+    return unicodedata.normalize("NFKC", name).casefold().replace("i\u0307", "i").replace("ı", "i")
+
+
 def _player(text: str, view: View) -> int | None:
-    if not (wanted := text.strip().casefold()):
+    if not (wanted := _caseless(text.strip())):
         return None
-    names = [name.casefold() for name in view.match.settings.players]
+    if view.match.settings.players.count(text.strip()) == 1:
+        return view.match.settings.players.index(text.strip())
+    names = [_caseless(name) for name in view.match.settings.players]
     if names.count(wanted) == 1:
         return names.index(wanted)
     if wanted in ("dark", "light"):
@@ -128,9 +148,22 @@ def _player(text: str, view: View) -> int | None:
     return found[0]
 
 
-def _correct(text: str) -> cmd.Correct:
+def _written(text: str, view: View) -> cmd.Write:
+    word, _, rest = text.partition(" ")
+    if word.lower() in CUBE:
+        return cmd.Write(CUBE[word.lower()], _player(rest, view))
+    if word.lower() == "resign":
+        resign = _resign(rest, view)
+        return cmd.Write("resign", resign.player, value=resign.value)
+    roll, moves, who, stand = _turn(text)
+    return cmd.Write("play", _player(who, view), roll, moves, stand)
+
+
+def _correct(text: str, view: View) -> cmd.Correct | cmd.Replace:
     usage = "correct [#TURN] [31] [8/5 6/5]"
     number, turn = _parts(r"(?:#([0-9]{1,9}) ?)?(.*)", text, usage)
+    if number and turn.partition(" ")[0].lower() in (*CUBE, "resign"):
+        return cmd.Replace(**vars(_written(turn, view)), number=int(number))
     roll, moves, rest, stand = _turn(turn)
     if rest or not (roll or moves):
         raise BadInput(f"type it as: {usage}")

@@ -9,7 +9,15 @@ from companion.rules import BAR, OFF, Position, Score, game_value
 
 SIDES = "WB"
 LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")  # by player and point
-TAGS = {"EV": "Event", "RO": "Round", "PC": "Site", "AN": "Transcriber", "WR": "Player 1 Elo", "BR": "Player 2 Elo"}
+TAGS = {
+    "EV": "Event",
+    "RO": "Round",
+    "PC": "Site",
+    "AN": "Transcriber",
+    "WR": "Player 1 Elo",
+    "BR": "Player 2 Elo",
+    "ID": "Match ID",
+}
 OWNERS = {None: "c", 0: "w", 1: "b"}
 
 

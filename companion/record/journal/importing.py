@@ -1,11 +1,10 @@
 """From a score sheet into the journal."""
 
-from contextlib import suppress
 from datetime import datetime
 
 from companion.errors import BadInput
 from companion.record.journal.journal import Journal
-from companion.record.journal.listing import Listing
+from companion.record.journal.listing import Listing, tagged_date
 from companion.record.match import fold
 from companion.record.sheet import Sheet
 from companion.record.sheets import from_sheet
@@ -24,13 +23,5 @@ def import_sheet(journal: Journal, sheet: Sheet, origin: str) -> tuple[Listing, 
         alike = (listing.source, listing.players, listing.score) == ("import", match.settings.players, match.score)
         if alike and journal.events(listing.id)[: len(events)] == events:
             return listing, False
-    return journal.listing(journal.add(events, match, _date(sheet), "import", origin)), True
-
-
-def _date(sheet: Sheet) -> datetime:
-    """When the file says that it was played, or else now."""
-    day, time = sheet.tag("EventDate"), sheet.tag("EventTime")
-    for text in (f"{day} {time}", f"{day} 12.00"):
-        with suppress(ValueError, OverflowError, OSError):
-            return datetime.strptime(text.replace("-", ".").replace(":", "."), "%Y.%m.%d %H.%M").astimezone()
-    return datetime.now().astimezone()
+    started = tagged_date(dict(sheet.tags)) or datetime.now().astimezone()
+    return journal.listing(journal.add(events, match, started, "import", origin)), True

@@ -1,5 +1,6 @@
 """Reading and appending to the journal."""
 
+import hashlib
 import json
 import secrets
 import sqlite3
@@ -12,13 +13,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self, TypeVar
 
+from companion.record.analysis import Analysis, Performance
 from companion.record.codec import from_json, to_json
 from companion.record.events import Event, event_from_json, event_to_json
 from companion.record.files import write_match
 from companion.record.folders import data_folder
 from companion.record.journal.database import JournalError, check, connect, damaged, explained, transaction
 from companion.record.journal.evidence import Evidence
-from companion.record.journal.listing import Listing, Source
+from companion.record.journal.listing import Listing, Source, tagged_date
 from companion.record.match import Match, fold
 from companion.record.settings import Settings
 from companion.record.sheet import Sheet
@@ -117,7 +119,32 @@ class Journal:
         """The score sheet. Only a match that was played at the table is dated by the journal."""
         listing = self.listing(id)
         date = (("EventDate", f"{listing.started:%Y.%m.%d}"), ("EventTime", f"{listing.started:%H.%M}"))
-        return to_sheet(match or self.match(id), date if listing.source == "table" else ())
+        own = ("Match ID", str(int(self._row(id)["key"], 16) % 2**31))  # other programs read it as a 32-bit number
+        return to_sheet(match or self.match(id), (own, *(date if listing.source == "table" else ())))
+
+    def analysis(self, id: int) -> Analysis | None:
+        """It is kept until the plays, the results or the rules of the match change."""
+        for (body,) in self._rows("SELECT body FROM analyses WHERE match = ?", id):
+            analysis = from_json(Analysis, json.loads(body))
+            named = zip(analysis.players, self.listing(id).players, strict=True)
+            return replace(analysis, players=tuple(replace(player, name=name) for player, name in named))
+        return None
+
+    def performances(self) -> dict[int, tuple[Performance, ...]]:
+        """Of each match that has been analysed."""
+        rows = self._rows("SELECT match, json_extract(body, '$.players') FROM analyses")
+        return {id: tuple(from_json(Performance, one) for one in json.loads(players)) for id, players in rows}
+
+    def keep_analysis(self, id: int, match: Match, analysis: Analysis) -> None:
+        """Keeps the analysis of `match`, unless the journal's match has become another meanwhile."""
+
+        def keep() -> None:
+            if self.has(id) and _fingerprint(self.match(id)) == (fingerprint := _fingerprint(match)):
+                self._db.execute(
+                    "REPLACE INTO analyses VALUES (?, ?, ?)", (id, fingerprint, json.dumps(to_json(analysis)))
+                )
+
+        self._write(keep)
 
     def evidence(self, id: int, number: int) -> bytes | None:
         return self._evidence.read(self._key(id), number)
@@ -128,7 +155,7 @@ class Journal:
     def last_settings(self) -> Settings | None:
         """The names and settings of the match last played, for a new one."""
         rows = self._rows(f"{AT_THE_TABLE} LIMIT 1")
-        return replace(self._settings(rows[0]), score=(0, 0)) if rows else None
+        return self._settings(rows[0]).for_rematch() if rows else None
 
     def names(self) -> list[str]:
         """Who has played here, the most recent first."""
@@ -238,13 +265,16 @@ class Journal:
         observations: Sequence[bytes],
     ) -> None:
         state = "open" if not match.over else "left" if match.winner is None else "finished"
+        score = (min(points, 2**63 - 1) for points in match.score)  # SQLite's largest; the events hold the truth
         listed = self._db.execute(
             "UPDATE matches SET settings = ?, score0 = ?, score1 = ?, games = ?, state = ? WHERE id = ?",
-            (json.dumps(to_json(match.settings)), *match.score, len(match.games), state, id),
+            (json.dumps(to_json(match.settings)), *score, len(match.games), state, id),
         )
         last = self._db.execute("SELECT coalesce(max(number), -1) FROM events WHERE match = ?", (id,)).fetchone()[0]
         if not listed.rowcount or last + 1 != first:
             raise Overtaken(f"match {id} was changed or deleted by another program")
+        if events and self._rows("SELECT 1 FROM analyses WHERE match = ?", id):
+            self._db.execute("DELETE FROM analyses WHERE match = ? AND fingerprint != ?", (id, _fingerprint(match)))
         if now:
             self._db.execute(
                 "UPDATE matches SET played = ?, recency = (SELECT max(recency) + 1 FROM matches) WHERE id = ?",
@@ -301,8 +331,22 @@ class Journal:
             started, played = datetime.fromisoformat(row["started"]), datetime.fromisoformat(row["played"])
         except (ValueError, TypeError):
             raise damaged(self.path, f"the date of match {row['id']} cannot be read") from None
-        summary = (row["games"], row["state"], row["source"], row["origin"])
-        return Listing(row["id"], started, played, settings.players, settings.length, score, *summary)
+        tags = dict(settings.tags)
+        tagged = tagged_date(tags, None if row["source"] == "import" else started)
+        dated = tagged is not None or row["source"] != "import"
+        summary = (row["games"], row["state"], row["source"], row["origin"], tags.get("Event", ""), dated)
+        return Listing(row["id"], tagged or started, played, settings.players, settings.length, score, *summary)
+
+
+def _fingerprint(match: Match) -> str:
+    """Of all that an analysis depends on."""
+    settings = match.settings
+    rules = (settings.length, settings.cube, settings.jacoby, settings.beavers, settings.cube_limit)
+    games = [
+        (game.score, game.crawford, game.result, [(t.kind, t.player, t.roll, t.after, t.cube) for t in game.turns])
+        for game in match.games
+    ]
+    return hashlib.sha256(json.dumps([rules, games]).encode()).hexdigest()
 
 
 def _text(name: str) -> str:

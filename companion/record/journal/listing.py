@@ -1,5 +1,7 @@
 """What a list of matches says of each."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -22,6 +24,8 @@ class Listing:
     state: State
     source: Source
     origin: str  # the name of the video or the file that it came from
+    event: str = ""
+    dated: bool = True  # false for a file that gives no date: `started` is then when it was imported
 
     def file_name(self, suffix: str = ".mat") -> str:
         left, right = map(file_word, self.players)
@@ -30,3 +34,13 @@ class Listing:
     def __str__(self) -> str:
         stake = f"to {self.length}" if self.length else "for money"
         return f"{self.players[0]} {self.score[0]}, {self.players[1]} {self.score[1]}, {stake}"
+
+
+def tagged_date(tags: Mapping[str, str], known: datetime | None = None) -> datetime | None:
+    """When a match's header says that it was played. Without a time there, it is the `known` one's, or noon."""
+    day = tags.get("EventDate")
+    for time in (tags.get("EventTime"), f"{known:%H.%M}" if known else "12.00") if day else ():
+        with suppress(ValueError, OverflowError, OSError):
+            moment = datetime.strptime(f"{day} {time}".replace("-", ".").replace(":", "."), "%Y.%m.%d %H.%M")
+            return moment.replace(tzinfo=known.tzinfo) if known else moment.astimezone()
+    return None

@@ -7,9 +7,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from companion.sources.source import Inspection
-from companion.web.access import Role
+from companion.views.roles import Audience, Role
 from companion.web.site import Here, Player, attachment, jpeg, needs, outcome
-from companion.web.state import Json, is_hushed
+from companion.web.state import Json
 
 router = APIRouter(prefix="/api/camera", dependencies=[needs(Role.player)])
 
@@ -56,7 +56,7 @@ async def save_profile(site: Here) -> Json:
 
 @router.post("/clip")
 async def save_clip(site: Here, role: Player) -> Response:
-    if is_hushed(site.table.snapshot.match, role):  # a clip holds the alerts too
+    if Audience(site.table.snapshot.match, role).hushed:  # a clip holds the alerts too
         raise HTTPException(403, "In silent mode only the director may do that.")
     path = await outcome(site.table.save_clip())
     return FileResponse(path, media_type="application/zip", headers=attachment(path.name))

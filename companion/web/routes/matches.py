@@ -10,13 +10,17 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query, Respon
 
 from companion.errors import BadInput
 from companion.record.codec import to_json
+from companion.record.events import Corrected
 from companion.record.files import write_mat, write_sgf
 from companion.record.journal import Listing
-from companion.record.match import fold
-from companion.referee.commands import Answer, Correct
-from companion.web import review, state
-from companion.web.access import Role
-from companion.web.routes.table import PLAYERS, in_silence, read_command
+from companion.record.match import Record
+from companion.referee.commands import Answer, Edit, Revert
+from companion.views.effects import effects
+from companion.views.roles import Audience, Role
+from companion.web import state
+from companion.web.commands import Target
+from companion.web.review import Review
+from companion.web.routes.table import PLAYERS
 from companion.web.site import Anyone, Here, Player, Site, attachment, jpeg, needs, outcome
 from companion.web.state import Json
 
@@ -35,8 +39,29 @@ def _listing(site: Here, match: Number) -> Listing:
 Found = Annotated[Listing, Depends(_listing)]
 
 
+def _target(site: Site, found: Listing, role: Role) -> tuple[Target, Record]:
+    record = Record(site.table.journal.events(found.id))
+    return Target(site.table, found.id, Audience(record.match, role), f"{found.id}:{len(record.events)}"), record
+
+
+async def _edit(target: Target, body: Json) -> Edit:
+    command = await target.permitted(body)
+    if not isinstance(command, Edit):
+        raise BadInput("a match under review takes only changes to its record")
+    return command
+
+
+def _aim(record: Record, command: Edit) -> int | None:
+    """The number of the turn that an edit is about."""
+    if isinstance(command, Answer):
+        return dict(record.match.questions)[command.question].about
+    if isinstance(command, Revert) and isinstance(change := record.events[command.number], Corrected):
+        return change.number
+    return getattr(command, "number", None)
+
+
 def _hushed(site: Site, found: Listing, role: Role) -> bool:
-    return state.is_hushed(site.table.journal.match(found.id), role)
+    return Audience(site.table.journal.match(found.id), role).hushed
 
 
 def _file(site: Site, found: Listing, form: str) -> bytes:
@@ -45,36 +70,45 @@ def _file(site: Site, found: Listing, form: str) -> bytes:
 
 @router.get("/matches")
 def list_matches(site: Here) -> Json:
-    return {"matches": [state.listing(one) for one in site.table.journal.matches()]}
+    journal = site.table.journal
+    performances = journal.performances()
+
+    def ratings(one: Listing) -> list[Json] | None:
+        rated = performances.get(one.id) if one.state != "open" else None
+        return [{"pr": player.pr, "decisions": player.pr_decisions} for player in rated] if rated else None
+
+    return {"matches": [state.listing(one) | {"ratings": ratings(one)} for one in journal.matches()]}
 
 
 @router.get("/matches/{match}")
 def read_match(site: Here, role: Anyone, found: Found) -> Json:
-    journal, hushed, plays = site.table.journal, _hushed(site, found, role), role >= Role.player
-    events = journal.events(found.id)
-    match = fold(events)
+    journal, snapshot = site.table.journal, site.table.snapshot
+    target, record = _target(site, found, role)
+    audience = target.audience
+    review = Review(record, audience, found.source, journal.pictured(found.id))
     return state.listing(found) | {
-        "settings": to_json(match.settings),
-        "winner": match.winner,
-        "hushed": hushed,
-        "questions": state.questions(match, hushed) if plays else [],
-        "played": review.games(match, events, journal.pictured(found.id) if plays else (), hushed),
+        "version": audience.version(found.id, target.version),
+        "settings": to_json(record.match.settings),
+        "winner": record.match.winner,
+        "hushed": audience.hushed,
+        "played": review.games(being_played=snapshot.live and snapshot.match_id == found.id),
+        "changes": review.changes(),
     }
 
 
 @router.get("/matches/{match}/events")
 def read_events(site: Here, role: Anyone, found: Found) -> Json:
-    events, hushed = site.table.journal.events(found.id), _hushed(site, found, role)
-    match = fold(events)
-    return {"events": [told for n, event in enumerate(events) if (told := state.event(n, event, match, hushed))]}
+    record = Record(site.table.journal.events(found.id))
+    audience = Audience(record.match, role)
+    return {"events": [told for n, event in enumerate(record.events) if (told := state.event(n, event, audience))]}
 
 
 @router.get("/matches/{match}/evidence/{number}")
 def read_evidence(site: Here, role: Player, found: Found, number: Number) -> Response:
     journal = site.table.journal
-    if _hushed(site, found, role):  # that an event has a picture would tell of an alert
-        match = journal.match(found.id)
-        if not any(state.event(number, event, match, True) for event in journal.events(found.id)[number : number + 1]):
+    if found.state == "open":  # in a silent match, that an event has a picture would tell of an alert
+        record = Record(journal.events(found.id))
+        if not any(map(Audience(record.match, role).event, record.events[number : number + 1])):
             return jpeg(None)
     return jpeg(journal.evidence(found.id, number))
 
@@ -89,7 +123,7 @@ def download(site: Here, role: Anyone, found: Found, form: Form = "mat") -> Resp
 
 @router.get("/evenings/{evening}")
 def download_evening(site: Here, role: Anyone, evening: date, form: Form = "mat") -> Response:
-    matches = [one for one in site.table.journal.matches() if state.evening(one.started) == evening]
+    matches = [one for one in site.table.journal.matches() if one.dated and state.evening(one.started) == evening]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for found in reversed(matches):
@@ -106,13 +140,20 @@ def download_evening(site: Here, role: Anyone, evening: date, form: Form = "mat"
 
 @router.post("/matches/{match}/commands")
 async def correct(site: Here, role: Player, found: Found, body: Annotated[Json, Body()]) -> Json:
-    command = read_command(body)
-    if not isinstance(command, Correct | Answer):
-        raise BadInput("A match under review takes only a correction or an answer.")
-    if await asyncio.to_thread(_hushed, site, found, role):
-        command = in_silence(command)
-    await outcome(site.table.correct(found.id, command))
+    target, _ = await asyncio.to_thread(_target, site, found, role)
+    version = target.checked(body)
+    await outcome(site.table.correct(found.id, await _edit(target, body), target.author, version))
+    site.feed.journal_changed(found.id)
     return {}
+
+
+@router.post("/matches/{match}/preview")
+async def preview(site: Here, role: Player, found: Found, body: Annotated[Json, Body()]) -> Json:
+    target, record = await asyncio.to_thread(_target, site, found, role)
+    target.checked(body)
+    command = await _edit(target, body)
+    after = Audience(await target.after(command), role)
+    return {"effects": effects(target.audience, after, _aim(record, command))}
 
 
 @router.post("/matches/{match}/resume")
@@ -122,8 +163,10 @@ async def resume(site: Here, role: Player, found: Found) -> Json:
 
 
 @router.delete("/matches/{match}", dependencies=[needs(Role.director)])
-def delete(site: Here, found: Found) -> Json:
-    site.table.journal.delete(found.id)
+async def delete(site: Here, found: Found) -> Json:
+    await outcome(site.table.delete(found.id))
+    site.feed.journal_changed(found.id)
+    await asyncio.to_thread(site.analyses.cancel, found.id)
     return {}
 
 
@@ -131,17 +174,17 @@ def delete(site: Here, found: Found) -> Json:
 def read_analysis(site: Here, role: Anyone, found: Found) -> Json:
     if _hushed(site, found, role):
         return {"state": "barred", "error": "Until a silent match is finished, only the director may analyse it."}
-    return site.analyst.report(found.id, site.table.journal.sheet(found.id))
+    return site.analyses.report(found.id)
 
 
 @router.post("/matches/{match}/analysis")
 def analyse(site: Here, role: Player, found: Found) -> Json:
     if not _hushed(site, found, role):
-        site.analyst.start(found.id, site.table.journal.sheet(found.id))
+        site.analyses.start(found.id)
     return read_analysis(site, role, found)
 
 
 @router.delete("/matches/{match}/analysis", dependencies=PLAYERS)
 def stop_analysis(site: Here, role: Player, found: Found) -> Json:
-    site.analyst.cancel()
+    site.analyses.cancel(found.id)
     return read_analysis(site, role, found)

@@ -1,30 +1,16 @@
 """Following the table and commanding it."""
 
-import json
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Header, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from companion.errors import BadInput
 from companion.record.codec import to_json
-from companion.referee.commands import (
-    Answer,
-    ChangeSettings,
-    Command,
-    Confirm,
-    Correct,
-    EndMatch,
-    EnterPlay,
-    LetStand,
-    StartMatch,
-    Undo,
-    command_from_json,
-)
+from companion.views.roles import Role
 from companion.web import state
-from companion.web.access import Role, role_of
+from companion.web.access import role_of
+from companion.web.commands import Target
 from companion.web.feed import MAX_DELAY
 from companion.web.site import Anyone, Here, Player, needs, outcome
 from companion.web.state import Json
@@ -60,39 +46,15 @@ async def stream(
 
 @router.post("/commands")
 async def obey(site: Here, role: Player, body: Annotated[Json, Body()]) -> Json:
-    table, command, match = site.table, read_command(body), site.table.snapshot.match
-    if state.is_hushed(match, role):
-        command = in_silence(command)
-    elif match.settings.silent and role < Role.director and isinstance(command, Undo | ChangeSettings):
-        raise HTTPException(403, "The alerts have been shown, so only the director may reopen this match.")
-    if isinstance(command, StartMatch):
-        await outcome(table.start(command.settings))
-    elif isinstance(command, EndMatch):
-        await outcome(table.leave())
-    else:
-        await outcome(table.submit(command))
-    return state.state(table.snapshot, role)
-
-
-def read_command(body: Json) -> Command:
-    command = command_from_json(body)
-    try:
-        json.dumps(body, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise BadInput("the command holds half a character") from None
-    return command
-
-
-def in_silence(command: Command) -> Command:
-    """In silent mode no command may give a player what the alerts would have told."""
-    if isinstance(command, ChangeSettings | LetStand | Confirm | Answer):
-        raise HTTPException(403, "In silent mode only the director may do that.")
-    return replace(command, stand=True) if isinstance(command, EnterPlay | Correct) else command
+    target = Target.at_table(site.table, role)
+    version = target.checked(body)
+    await outcome(site.table.submit(await target.permitted(body), target.author, version))
+    return state.state(site.table.snapshot, role)
 
 
 @router.post("/rematch")
-async def rematch(site: Here, role: Player) -> Json:
-    await outcome(site.table.start())
+async def rematch(site: Here, role: Player, body: Annotated[Json | None, Body()] = None) -> Json:
+    await outcome(site.table.start(version=Target.at_table(site.table, role).checked(body or {})))
     return state.state(site.table.snapshot, role)
 
 

@@ -9,13 +9,15 @@ import pytest
 
 from companion.errors import BadInput
 from companion.record import events as ev
-from companion.record.files import parse_match, read_match, write_mat
+from companion.record.analysis import Analysis, Performance
+from companion.record.files import parse_match, read_match, write_mat, write_sgf
 from companion.record.folders import data_folder, file_word, profile_path
 from companion.record.journal import Journal, JournalError, Overtaken
 from companion.record.journal.importing import import_sheet
 from companion.record.match import Record
 from companion.record.settings import Settings
 from companion.rules import position_id
+from companion.tracking.observation import Observation
 from tests.table.matches import ANN_AND_BOB, EVENING, some_turns, store
 
 HERE = Path(__file__).parent
@@ -253,3 +255,52 @@ def test_observations_are_kept_in_order_and_go_with_their_match(tmp_path):
         assert (journal.observations(id), journal.observations(1)) == ([b"\x00one", b"two", b"\xff"], [])
         journal.delete(id)
         assert journal._db.execute("SELECT count(*) FROM observations").fetchone()[0] == 0
+
+
+def test_a_journal_of_version_2_opens_for_ever(tmp_path):
+    """Never write this fixture again: it stands for the journals that people have."""
+    shutil.copy(HERE / "version2.sqlite", tmp_path / "journal.sqlite")
+    with Journal(tmp_path) as journal:
+        journal.check()
+        assert {"insertion", "opening_won", "correction", "undo"} <= {event.type for event in journal.events(1)}
+        stored, read = read_match(HERE / "version2.mat"), parse_match(write_mat(journal.sheet(1)).encode())
+        assert (read.tags, read.games) == (stored.tags, stored.games)
+        assert journal.analysis(1).players[0].pr > 0
+        assert all(Observation.from_bytes(each).t >= 0 for each in journal.observations(1))
+        assert journal.observations(1)
+
+
+def test_an_analysis_is_kept_through_a_change_of_names_and_not_of_plays(journal):
+    record = some_turns()
+    id, analysed = store(journal, record), record.match
+    rated = Performance("", 9, 9.0, 0.1, 0.0, 0.0, "Good", 4.5, 8)
+    journal.keep_analysis(id, analysed, analysis := Analysis(2, (rated, rated), (), ()))
+    renamed = ev.SettingsChanged(replace(ANN_AND_BOB, players=("Cy", "Di")))
+    journal.append(id, record.add(renamed), [renamed], record.match)
+    with Journal(journal.folder) as again:
+        assert [(player.name, player.pr) for player in again.analysis(id).players] == [("Cy", 4.5), ("Di", 4.5)]
+    undo = ev.Undone((record.match.game.turns[-1].number,), by="player")
+    journal.append(id, record.add(undo), [undo], record.match)
+    assert journal.analysis(id) is None
+    journal.keep_analysis(id, analysed, analysis)  # it was still running
+    assert journal.performances() == {}
+
+
+def test_every_file_of_a_match_has_its_own_id_and_an_imported_one_keeps_what_it_came_with(journal):
+    first, second = (journal.sheet(store(journal)) for _ in range(2))
+    assert first.tag("Match ID") != second.tag("Match ID")
+    for write in (write_mat, write_sgf):
+        listing, _ = import_sheet(journal, parse_match(write(first).encode()), "copy")
+        assert journal.sheet(listing.id).tag("Match ID") == first.tag("Match ID")
+
+
+def test_a_rematch_has_the_event_but_not_the_date_or_the_id(journal):
+    tags = (("Event", "Club night"), ("EventDate", "2020.01.02"), ("Match ID", "7"))
+    id = store(journal, some_turns(settings=replace(ANN_AND_BOB, tags=tags)))
+    assert f"{journal.listing(id).started:%Y-%m-%d %H:%M}" == "2020-01-02 19:30"
+    assert journal.last_settings().tags == tags[:1]
+
+
+def test_a_score_too_large_for_the_list_does_not_stop_the_saving(journal):
+    record = some_turns(settings=Settings(score=(10**19, 0)))
+    assert journal.match(store(journal, record)).score == (10**19, 0)

@@ -2,8 +2,9 @@
 
 import { get, post, request } from "./api.js";
 import { button } from "./controls.js";
-import { h, redraw, svg } from "./dom.js";
-import { rollName } from "./words.js";
+import { h, plural, redraw, svg } from "./dom.js";
+import { icon } from "./icons.js";
+import { playerAddress, rollName } from "./words.js";
 
 const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
@@ -79,6 +80,7 @@ function findings(report, match, show) {
       ),
     );
   return [
+    report.warning && h("p.trouble", {}, icon("warning"), report.warning),
     h(
       ".ratings",
       {},
@@ -86,9 +88,9 @@ function findings(report, match, show) {
         h(
           ".panel",
           {},
-          h("h3.name", {}, names[i]),
-          h("p.quiet.small", {}, `${player.rating} · ${player.decisions} decisions`),
-          h("dl", {}, figure("Error rate", player.error_rate.toFixed(1)), figure("Luck", signed(player.luck))),
+          h("h3.name", {}, h("a", { href: playerAddress(names[i]) }, names[i])),
+          h("p.quiet.small", {}, `${player.rating} · ${plural(player.pr_decisions, "decision")}`),
+          h("dl.figures", {}, figure("PR", player.pr?.toFixed(1) ?? "–"), figure("Luck", signed(player.luck))),
         ),
       ),
     ),
@@ -102,7 +104,7 @@ function findings(report, match, show) {
     h(
       "p.quiet.small",
       {},
-      `GNU Backgammon at ${report.plies} plies. The error rate is equity lost, in thousandths of a point a decision. Luck is the equity that the dice gave.`,
+      `PR, the performance rating, is GNU Backgammon’s estimate at ${report.plies} plies: 500 times the equity lost for each decision that counts. Lower is better. Luck is the equity that the dice gave.`,
     ),
   ];
 }

@@ -23,8 +23,8 @@ async function ask(method, path, body) {
     throw new Error("The table cannot be reached.");
   });
   if (response.ok) return response;
-  const { error = `The table answered ${response.status}.` } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(sentence(error)), { status: response.status });
+  const { code, error = `The table answered ${response.status}.` } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(sentence(error)), { status: response.status, code });
 }
 
 export async function download(path, method = "GET") {
@@ -40,10 +40,26 @@ export const request = async (method, path, body) => (await ask(method, path, bo
 export const getPicture = async (path) => (await ask("GET", path)).blob();
 export const get = (path) => request("GET", path);
 export const post = (path, body = {}) => request("POST", path, body);
-export const command = (type, fields) => post("commands", { type, ...fields });
+
+/** The version of the state on the screen. A sheet keeps the one that it was opened on. */
+export const shown = { version: undefined };
+const HARMLESS_TWICE = ["pause", "answer", "change_settings"];
+
+/** The table refuses it if the record has changed since this page showed it, as when another phone was quicker. */
+export async function postForShown(path, body = {}) {
+  const sheet = HARMLESS_TWICE.includes(body.type) ? null : document.querySelector("dialog");
+  try {
+    return await post(path, { ...body, version: sheet?.version ?? shown.version });
+  } catch (error) {
+    if (sheet && error.code === "outdated") sheet.version = null; // they have been told, and may insist
+    throw error;
+  }
+}
+
+export const command = (type, fields) => postForShown("commands", { type, ...fields });
 
 /** Hear every state. Each is whole, so the first after a break catches the page up. */
-export function follow({ query, onState, onLink, givesWay }) {
+export function follow({ query, onState, onLink, onEvent, onJournal, givesWay }) {
   const tabs = new BroadcastChannel("stream");
   let source, watchdog;
   const expect = (ms) => {
@@ -61,6 +77,8 @@ export function follow({ query, onState, onLink, givesWay }) {
     source.addEventListener("open", () => onLink(true));
     source.addEventListener("ping", () => expect(SILENCE_MS));
     source.addEventListener("state", (message) => (expect(SILENCE_MS), onState(JSON.parse(message.data))));
+    source.addEventListener("event", (message) => onEvent?.(JSON.parse(message.data)));
+    source.addEventListener("journal", (message) => onJournal?.(JSON.parse(message.data).match));
     source.addEventListener("error", () => (hangUp(), onLink(false), expect(1000)));
     expect(SILENCE_MS);
   }

@@ -22,6 +22,11 @@ export class Board {
       Object.values(this.layers),
     );
     this.checkers = [[], []];
+    // The drawing shrinks with the screen, but its numbers must stay legible.
+    new ResizeObserver(([{ target }]) => {
+      const { width, height } = target.getBoundingClientRect();
+      if (width && height) target.style.setProperty("--pixel", `${Math.max(WIDTH / width, HEIGHT / height)}px`);
+    }).observe(this.element);
   }
 
   /**
@@ -176,7 +181,7 @@ function numbers(side) {
     const place = side.place(i + 1);
     return svg(
       "text",
-      { x: placeX(place), y: place < 12 ? RIM - 9 : HEIGHT - 9, "aria-hidden": "true" },
+      { x: placeX(place), y: place < 12 ? RIM / 2 : HEIGHT - RIM / 2, "aria-hidden": "true" },
       String(i + 1),
     );
   });

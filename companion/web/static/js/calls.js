@@ -1,12 +1,12 @@
 // The card beside the board: what is happening, what is wrong, or what the referee wants to know.
 
-import { address, command, post } from "./api.js";
+import { address, command, postForShown } from "./api.js";
 import { canBeaver, rollPad, takeBoardSheet } from "./commands.js";
 import { button, closeSheet, sheet } from "./controls.js";
 import { h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { cube, die } from "./pieces.js";
-import { ALERTS, mendName, plays, resultName, scoreName } from "./words.js";
+import { ALERTS, byHand, mendName, plays, resultName, scoreName } from "./words.js";
 
 const primary = { kind: "primary" };
 const actions = (...buttons) => buttons.flat().some(Boolean) && h(".row.fill", {}, buttons);
@@ -15,6 +15,7 @@ export function alertCard(state) {
   const { kind, text, mend } = state.alert;
   const { title, icon: picture, tone } = ALERTS[kind];
   const stands = ["illegal_play", "void_throw"].includes(kind);
+  const sees = !byHand(state).checkers;
   return h(
     `section.call.alarm.${tone}`,
     { role: "alert" },
@@ -30,13 +31,15 @@ export function alertCard(state) {
     plays(state) &&
       actions(
         stands && button("Let it stand", () => command("let_stand")),
-        kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, closeSheet))),
-        ["lost", "board", "set_up"].includes(kind) && button("Take the board as seen", () => takeBoardSheet(state)),
+        sees && kind === "illegal_play" && button("Wrong roll?", () => sheet("The roll is", rollPad(state, closeSheet))),
+        sees &&
+          ["lost", "board", "set_up"].includes(kind) &&
+          button("Take the board as seen", () => takeBoardSheet(state)),
       ),
   );
 }
 
-export function evidence(match, number, label) {
+function evidence(match, number, label) {
   const picture = (more) => h("img", { src: address(`matches/${match}/evidence/${number}`), alt: label, ...more });
   const frame = h(
     "button.evidence",
@@ -57,7 +60,7 @@ function grouped(labels) {
   }));
 }
 
-export function questionCard(match, { number, text, options }, send) {
+function questionCard(match, { number, text, options }, send) {
   const answer = ({ option, label, short }) =>
     button(short, () => send({ type: "answer", question: number, option }), {
       "aria-label": label,
@@ -77,7 +80,7 @@ export function questionCard(match, { number, text, options }, send) {
 
 /** The newest question, until play has gone on past it. The others wait behind a button. */
 export function questionCards({ match, questions, turns }) {
-  const card = (question) => questionCard(match, question, (answer) => post("commands", answer));
+  const card = (question) => questionCard(match, question, (answer) => postForShown("commands", answer));
   const fresh = questions.slice(-1).filter(({ number }) => turns.filter((turn) => turn.number > number).length < 3);
   const earlier = questions.slice(0, questions.length - fresh.length).reverse();
   const open = () => sheet("Earlier questions", earlier.map(card));
@@ -88,8 +91,11 @@ export function questionCards({ match, questions, turns }) {
   ];
 }
 
+/**
+ * For a player it has three rows of fixed heights, and no control lies where the one before it in play did:
+ * Double is in the first, the dice are in the second, and Done, Take and Pass are in the third.
+ */
 export function momentCard(state, draft) {
-  const names = state.settings.players;
   if (state.phase === "over") return endCard(state);
   const colour = state.seating.colours[state.turn];
   const between = ["set_up", "opening"].includes(state.phase);
@@ -97,39 +103,50 @@ export function momentCard(state, draft) {
     state.phase === "doubled"
       ? cube(2 * state.cube.value)
       : state.phase === "to_play" && state.roll.map((value) => die(value, colour));
+  const result = between && state.result && resultName(state.result, state.settings.players);
+  const won = result && h("p.result", {}, icon("cup"), result);
+  const hand = byHand(state);
+  const entering = plays(state) && hand.dice;
+  const double = plays(state) && hand.cube && mayDouble(state);
+  const throwing = between || state.phase === "to_throw";
+  const middle = draft ? drafted(draft) : entering && throwing && rollPad(state);
   return h(
-    "section.call",
+    entering ? "section.call.entering" : "section.call",
     {},
-    between && state.result && h("p.result", {}, icon("cup"), resultName(state.result, names)),
-    h(".moment", {}, pieces && h(".roll", {}, pieces), h("h2", {}, state.text.replace(/\.$/, ""))),
-    plays(state) && (draft ? draftControls(draft) : offers(state)),
+    h(
+      ".moment",
+      {},
+      pieces && h(".roll", {}, pieces),
+      h("h2", {}, state.text.replace(/\.$/, "")),
+      double && button("Double", () => command("cube", { action: "double" }), { icon: "cube" }),
+    ),
+    entering && h("", {}, middle),
+    (plays(state) && (draft ? draftControls(draft) : offers(state))) || won,
   );
 }
 
+const mayDouble = ({ phase, settings, crawford, cube, turn }) =>
+  phase === "to_throw" && settings.cube && !crawford && (cube.owner ?? turn) === turn;
+
 function offers(state) {
-  const reply = (label, action, look) => button(label, () => command("cube", { action }), look);
+  const reply = (label, action) => button(label, () => command("cube", { action }));
   if (state.phase === "paused")
     return actions(button("Go on", () => command("pause", { paused: false }), { ...primary, icon: "play" }));
   if (state.phase === "doubled")
     return actions(reply("Take", "take"), reply("Pass", "pass"), canBeaver(state) && reply("Beaver", "beaver"));
-  if (state.phase === "to_play") return !state.camera && actions(button("End the turn", () => command("end_turn")));
-  const mayDouble =
-    state.phase === "to_throw" &&
-    state.settings.cube &&
-    !state.crawford &&
-    (state.cube.owner ?? state.turn) === state.turn;
-  return [
-    !state.camera && rollPad(state),
-    state.camera !== "board" && mayDouble && actions(reply("Double", "double", { icon: "cube" })),
-  ];
+  return state.phase === "to_play" && byHand(state).dice && actions(button("End the turn", () => command("end_turn")));
 }
 
+const drafted = (draft) =>
+  h(draft.moves.length ? "p.drafted" : "p.drafted.quiet", {}, draft.text || "Tap a checker, then where it went");
+
 function draftControls(draft) {
+  const { player, roll } = draft;
   const send = async (stand) => {
     try {
-      await command("play", { moves: draft.text, stand });
+      await command("play", { moves: draft.text, player, roll, stand });
     } catch (error) {
-      if (error.status !== 400 || stand) throw error;
+      if (error.code !== "illegal_play" || stand) throw error;
       sheet(
         "That is not legal",
         h("p", {}, error.message),
@@ -137,16 +154,18 @@ function draftControls(draft) {
           button("It stood", () => send(true)),
           button("Change it", () => {}, primary),
         ),
-      );
+      ).draft = draft;
     }
   };
-  return [
-    h(draft.moves.length ? "p.drafted" : "p.drafted.quiet", {}, draft.text || "Tap a checker, then where it went"),
-    actions(
-      button("Take back", () => draft.takeBack(), { disabled: !draft.moves.length && draft.chosen == null }),
-      button(draft.moves.length ? "Done" : "No move", () => send(false), draft.moves.length ? primary : {}),
-    ),
-  ];
+  return h(
+    ".pair",
+    {},
+    button("Take back", () => draft.takeBack(), {
+      disabled: !draft.moves.length && draft.chosen == null,
+      "data-again": "back",
+    }),
+    button(draft.moves.length ? "Done" : "No move", () => send(false), draft.moves.length ? primary : {}),
+  );
 }
 
 function endCard(state) {
@@ -165,7 +184,7 @@ function endCard(state) {
     ),
     plays(state) &&
       actions(
-        button("Rematch", () => post("rematch"), primary),
+        button("Rematch", () => postForShown("rematch"), primary),
         h("a.button", { href: "#/setup" }, "New match"),
       ),
     state.match != null &&

@@ -1,10 +1,12 @@
 // Everything that a player can tell the referee, beyond what the moment itself offers.
 
-import { command, download, get, post } from "./api.js";
+import { command, download, get } from "./api.js";
 import { button, choices, closeSheet, confirm, field, form, sheet, toast } from "./controls.js";
 import { h } from "./dom.js";
-import { correctSheet, dicePad, ownDice, playSheet } from "./entry.js";
+import { changeTurn, isEditable } from "./edits.js";
+import { VALUES, dicePad, ownDice, turnSheet } from "./entry.js";
 import { settingsForm } from "./settings.js";
+import { byHand } from "./words.js";
 
 const namesOf = (state) => state.settings.players;
 const players = (state) => namesOf(state).map((name, player) => [player, name]);
@@ -21,12 +23,10 @@ export function rollPad(state, then = () => {}) {
 
 export async function correctTurn(state, number) {
   const match = await get(`matches/${state.match}`);
-  const turn = match.played
-    .flatMap((game) => game.steps)
-    .findLast((step) => step.kind === "play" && (number ?? step.number) === step.number);
-  if (!turn) throw new Error("There is no play to correct yet.");
-  const { seating } = match.played.find((game) => game.steps.includes(turn));
-  correctSheet(turn, { ...aboutBoard(state), seating }, (correction) => post("commands", correction));
+  const wanted = (step) => isEditable(step) && (number ?? step.number) === step.number;
+  const game = match.played.findLast(({ steps }) => steps.some(wanted));
+  if (!game) throw new Error("There is no play to correct yet.");
+  changeTurn(match, game, game.steps.findLast(wanted));
 }
 
 export function correctMenu(state) {
@@ -49,16 +49,7 @@ export function resignSheet(state) {
     form(
       ({ player, value }) => command("resign", { player: Number(player), value: Number(value) }),
       choices("Who resigns", "player", players(state)),
-      choices(
-        "For",
-        "value",
-        [
-          [1, "Single"],
-          [2, "Gammon"],
-          [3, "Backgammon"],
-        ],
-        1,
-      ),
+      choices("For", "value", VALUES, 1),
       h("button.primary.large", {}, "Resign the game"),
     ),
   );
@@ -136,8 +127,10 @@ export function takeBoardSheet(state) {
 
 function enterPlaySheet(state) {
   const enter = (player) =>
-    playSheet("Enter a play", { ...aboutBoard(state), position: state.position, player, roll: state.roll }, (play) =>
-      command("play", { ...play, player }),
+    turnSheet(
+      "Enter a play",
+      { ...aboutBoard(state), position: state.position, player, roll: state.roll },
+      ({ roll, moves, stand }) => command("play", { roll, moves, stand, player }),
     );
   if (state.turn != null) return enter(state.turn);
   return menu(
@@ -157,7 +150,7 @@ const menu = (title, items) => sheet(title, h(".menu", {}, items));
 const heading = (text) => h("p.label", {}, text);
 
 export function moreMenu(state) {
-  const sees = state.status !== "by_hand" && (state.camera || state.sensors);
+  const sees = !byHand(state).checkers;
   const paused = state.phase === "paused";
   menu("Tell the referee", [
     heading("By hand"),
@@ -169,7 +162,7 @@ export function moreMenu(state) {
     item("Void the throw", "cocked", () => command("void_throw")),
     item("Swap colours", "swap", () => command("swap_colours")),
     sees && item("Take the board as seen", "eye", () => takeBoardSheet(state)),
-    sees && !state.hushed && item("Save the last two minutes", "film", saveClip),
+    (state.camera || state.sensors) && !state.hushed && item("Save the last two minutes", "film", saveClip),
     heading("The match"),
     item(paused ? "Go on" : "Pause", paused ? "play" : "pause", () => command("pause", { paused: !paused })),
     !state.hushed &&

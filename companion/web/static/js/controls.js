@@ -1,10 +1,31 @@
 // Sheets, toasts and form fields.
 
+import { shown } from "./api.js";
 import { h, replace } from "./dom.js";
 import { icon } from "./icons.js";
 
-export function toast(text) {
-  const refusal = document.querySelector("dialog[open] .refusal");
+const DOUBLE_TAP = { ms: 350, pixels: 20 };
+
+/** The second of two quick taps must not press whatever the first has brought under the finger. */
+export function ignoreStrayTaps() {
+  let last;
+  const judge = (event) => {
+    const control = event.target.closest("button, a");
+    if (!control || !event.detail) return; // a key has no detail
+    const { timeStamp, clientX, clientY } = event;
+    const now = { control: control.dataset.again ?? control, timeStamp, clientX, clientY };
+    const quick = last && timeStamp - last.timeStamp < DOUBLE_TAP.ms;
+    const near = quick && Math.hypot(clientX - last.clientX, clientY - last.clientY) < DOUBLE_TAP.pixels;
+    if (near && now.control !== last.control) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = now;
+  };
+  addEventListener("click", judge, true);
+}
+
+export function toast(text, isRefusal = false) {
+  const refusal = isRefusal && document.querySelector("dialog[open] .refusal");
   if (refusal) {
     refusal.textContent = text;
     return refusal.scrollIntoView({ block: "nearest" });
@@ -26,7 +47,7 @@ export function sheet(title, ...children) {
   const opener = document.querySelector("dialog")?.opener ?? document.activeElement;
   closeSheet();
   const dialog = h("dialog", { "aria-label": title, onclick: (event) => event.target === dialog && dialog.close() });
-  dialog.opener = opener;
+  Object.assign(dialog, { opener, version: shown.version });
   dialog.addEventListener("close", () => {
     dialog.remove();
     if (!document.querySelector("dialog")) opener?.focus({ preventScroll: true });
@@ -55,15 +76,15 @@ export function sheet(title, ...children) {
 export function attempt(work) {
   let busy = false;
   return async (event) => {
-    event?.preventDefault();
+    event?.preventDefault?.();
     if (busy) return;
     busy = true;
-    const dialog = event?.target.closest("dialog");
+    const dialog = event?.target?.closest("dialog");
     try {
       await work(event);
       dialog?.close();
     } catch (error) {
-      toast(error.message);
+      toast(error.message, true);
     } finally {
       busy = false;
     }

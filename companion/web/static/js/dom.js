@@ -59,4 +59,19 @@ export const preferences = {
   },
 };
 
-export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+export const plural = (count, word, words = `${word}s`) => `${count} ${count === 1 ? word : words}`;
+
+const places = new Map();
+
+/** How far down this screen was when it was left. `restore` works once, when there is something to scroll. */
+export function keptPlace() {
+  const { hash } = location;
+  let due = true;
+  return {
+    save: () => due || places.set(hash, scrollY),
+    restore() {
+      if (due) scrollTo(0, places.get(hash) ?? 0);
+      due = false;
+    },
+  };
+}

@@ -1,7 +1,7 @@
 // Tapping in a roll or a play.
 
 import { Board, pointName } from "./board.js";
-import { attempt, field, form, sheet, toggle } from "./controls.js";
+import { attempt, choices, field, form, sheet, toggle } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
 import { die } from "./pieces.js";
 
@@ -27,7 +27,13 @@ export function dicePad(asks, onRoll) {
       [1, 2, 3, 4, 5, 6].map((value) =>
         h(
           "button.plain",
-          { type: "button", "data-die": value, "aria-pressed": String(value === first), onclick: () => tap(value) },
+          {
+            type: "button",
+            "data-die": value,
+            "data-again": "die",
+            "aria-pressed": String(value === first),
+            onclick: () => tap(value),
+          },
           die(value, colour),
         ),
       ),
@@ -134,8 +140,19 @@ export class Draft {
   }
 }
 
-/** A sheet on which a play is tapped or typed from the position before it. `save` gets {roll, moves, stand}. */
-export function playSheet(title, { position, seating, names, player, roll, moves = "", hushed }, save) {
+const KINDS = { play: "Play", double: "Double", take: "Take", pass: "Pass", beaver: "Beaver", resign: "Resign" };
+export const VALUES = [
+  [1, "Single"],
+  [2, "Gammon"],
+  [3, "Backgammon"],
+];
+
+/**
+ * A sheet on which a turn is tapped or typed from the position before it. With `kinds` it need not be a play, nor
+ * this player's. `save` gets {kind, player, roll, moves, stand, value}.
+ */
+export function turnSheet(title, given, save) {
+  const { position, seating, names, roll, moves = "", hushed, kinds, kind = "play", value } = given;
   const board = new Board();
   const text = h("input", {
     name: "moves",
@@ -145,58 +162,77 @@ export function playSheet(title, { position, seating, names, player, roll, moves
     autocapitalize: "off",
     spellcheck: "false",
     placeholder: "No move",
+    oninput: takeTypedRoll,
   });
   const dice = [0, 1].map((i) =>
     h(
       "select",
-      { "aria-label": i ? "Second die" : "First die", required: true, onchange: draw },
+      { "aria-label": i ? "Second die" : "First die", required: true },
       !roll && h("option", { value: "" }, "–"),
-      [1, 2, 3, 4, 5, 6].map((value) => h("option", { selected: value === roll?.[i] }, value)),
+      [1, 2, 3, 4, 5, 6].map((face) => h("option", { selected: face === roll?.[i] }, face)),
     ),
   );
-  const draft = new Draft(
-    position,
-    player,
-    [],
-    () => {
-      if (draft.moves.length || draft.chosen == null) text.value = draft.text;
-      draw();
-    },
-    !hushed,
-  );
-  function draw() {
-    draft.roll = dice.map((select) => Number(select.value));
-    board.show({
-      seating,
-      names,
-      turned: preferences.get("turned", false),
-      dice: { player, values: draft.roll.map((value) => value || null) },
-      ...draft.shown,
-    });
+  const tapped = () => {
+    if (draft.moves.length || draft.chosen == null) text.value = draft.text;
+    draw();
+  };
+  let draft = new Draft(position, given.player, [], tapped, !hushed);
+  const chosen = (name) => body.querySelector(`[name=${name}]:checked`)?.value;
+
+  function takeTypedRoll() {
+    const typed = text.value.match(/^\s*([1-6])-?([1-6]):?\s(.*)/);
+    if (!typed) return;
+    [dice[0].value, dice[1].value, text.value] = typed.slice(1);
+    draw();
   }
-  draw();
-  const body = form(
-    (fields) => save({ roll: draft.roll, moves: fields.moves.trim(), stand: "stand" in fields }),
-    h("p.quiet.small", {}, "Tap a checker, then where it went. Or type the moves."),
+
+  function draw() {
+    const [player, now] = [Number(chosen("player") ?? draft.player), chosen("kind") ?? kind];
+    if (player !== draft.player) draft = new Draft(position, player, [], tapped, !hushed);
+    draft.roll = dice.map((select) => Number(select.value));
+    [forPlay.hidden, forPlay.disabled, takeBack.hidden] = Array(3).fill(now !== "play");
+    forResigning.hidden = now !== "resign";
+    const play = { dice: { player, values: draft.roll.map((face) => face || null) }, ...draft.shown };
+    const turned = preferences.get("turned", false);
+    board.show({ seating, names, turned, position, mover: player, ...(now === "play" && play) });
+  }
+
+  const forPlay = h(
+    "fieldset.stack",
+    {},
+    h("p.quiet.small", {}, "Tap a checker, then where it went. Or type it, as in 31 8/5 6/5."),
     h(".roll-and-moves", {}, h(".field", {}, h("span.label", {}, "Roll"), h(".pair", {}, dice)), field("Moves", text)),
     !hushed && toggle("It stood, even if illegal", "stand", false),
-    h(
-      ".row.fill",
-      {},
-      h("button", { type: "button", onclick: () => draft.takeBack() }, "Take back"),
-      h("button.primary", {}, "Save"),
-    ),
   );
-  sheet(title, h(".editor", {}, board.element, body)).classList.add("wide");
-}
-
-export function correctSheet(turn, about, save) {
-  const moves = turn.moves.length ? turn.text : "";
-  playSheet(
-    "Correct a play",
-    { ...about, position: turn.before, player: turn.player, roll: turn.roll, moves },
+  const forResigning = choices("For", "value", VALUES, value ?? 1);
+  const takeBack = h("button", { type: "button", onclick: () => draft.takeBack() }, "Take back");
+  const body = form(
     (fields) =>
-      // Moves left as they were mean the same position, whatever the dice now make of it.
-      save({ type: "correct", number: turn.number, ...fields, moves: fields.moves === moves ? null : fields.moves }),
+      save({
+        kind: fields.kind ?? kind,
+        player: draft.player,
+        ...(forPlay.hidden
+          ? { value: Number(fields.value) }
+          : { roll: draft.roll, moves: fields.moves.trim(), stand: "stand" in fields }),
+      }),
+    kinds && [
+      choices("Who", "player", [...names.entries()], given.player),
+      choices(
+        "What",
+        "kind",
+        kinds.map((one) => [one, KINDS[one]]),
+        kind,
+      ),
+    ],
+    forPlay,
+    forResigning,
+    h(".row.fill", {}, takeBack, h("button.primary", {}, "Save")),
   );
+  body.addEventListener("change", draw);
+  draw();
+  sheet(title, h(".editor", {}, board.element, body)).classList.add("wide");
+  // On a phone the keyboard would cover the board.
+  if (matchMedia("(pointer: coarse)").matches) return;
+  (kind === "play" ? text : body.querySelector("[name=kind]:checked")).focus();
+  if (kind === "play") text.select();
 }

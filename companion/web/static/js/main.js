@@ -1,14 +1,15 @@
 // The frame around every screen: which one shows, what the device is doing, and the sounds.
 
-import { follow, post } from "./api.js";
+import { follow, post, shown } from "./api.js";
 import { cameraScreen } from "./camera.js";
-import { button, closeSheet, iconButton, sheet, toast, toggle } from "./controls.js";
+import { button, closeSheet, iconButton, ignoreStrayTaps, sheet, toast, toggle } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
 import { icon } from "./icons.js";
 import { inviteScreen } from "./invite.js";
 import { matchesScreen } from "./matches.js";
 import { addShading, paint } from "./pieces.js";
 import { playScreen } from "./play.js";
+import { playerScreen, playersScreen } from "./players.js";
 import { reviewScreen } from "./review.js";
 import { setupScreen } from "./setup.js";
 import { sound, soundLocked, soundWanted, unlockSound } from "./sound.js";
@@ -32,7 +33,8 @@ let state, screen, screenKey, linked, toldTime;
 
 function route() {
   const [, name, id, number] = location.hash.split("/");
-  if (name === "matches") return /^\d+$/.test(id) ? [reviewScreen, Number(id), Number(number)] : [matchesScreen];
+  if (name === "matches") return /^\d+$/.test(id) ? [reviewScreen, Number(id), Number(number) || null] : [matchesScreen];
+  if (name === "players") return id ? [playerScreen, new URLSearchParams(`name=${id}`).get("name")] : [playersScreen];
   if (name === "invite") return [inviteScreen];
   if (name === "camera" && plays(state) && state.camera) return [cameraScreen];
   if (plays(state) && (name === "setup" || !(state.live || state.over || name === "board"))) return [setupScreen];
@@ -48,6 +50,7 @@ function show() {
     const first = !screen;
     screen?.close?.();
     closeSheet();
+    if (!first) document.querySelector(".toast")?.remove();
     [screen, screenKey] = [open(state, ...about), key];
     main.replaceChildren(screen.element);
     document.body.dataset.screen = screen.element.classList[0];
@@ -55,7 +58,7 @@ function show() {
     scrollTo(0, 0);
   }
   screen.update?.(state);
-  const inMatches = location.hash.startsWith("#/matches");
+  const inMatches = /^#\/(matches|players)/.test(location.hash);
   document.querySelectorAll("nav a").forEach((link, i) => (link.ariaCurrent = inMatches === (i === 1) ? "page" : null));
 }
 
@@ -68,8 +71,10 @@ function showFrame() {
   });
   if (!state) return;
   redraw(part("device"), null, () => iconButton("Menu", "more", deviceMenu, { kind: "round.plain" }));
-  const elsewhere = route()[0] !== playScreen && state.alert;
-  const troubles = [state.unsaved, ...state.faults].filter(Boolean);
+  const [open] = route();
+  const elsewhere = open !== playScreen && !(open === setupScreen && state.alert?.kind === "set_up") && state.alert;
+  // The screens with the camera's picture say under it what is wrong with it.
+  const troubles = [state.unsaved, ...state.faults, ...(open === playScreen ? state.flaws : [])].filter(Boolean);
   redraw(part("troubles"), [troubles, elsewhere], () => [
     troubles.map((text) => h("p.trouble", {}, icon("warning"), text)),
     elsewhere &&
@@ -110,13 +115,18 @@ function deviceMenu() {
   );
 }
 
+const isLost = ({ status }) => ["camera_lost", "sensors_lost", "by_hand"].includes(status);
+
 function hear(next) {
   const before = state;
   state = next;
+  shown.version = state.version;
   paint(state.colours);
   const newest = state.questions.at(-1);
   const asked = before && newest?.number > (before.questions.at(-1)?.number ?? -1);
-  if (state.alert && state.alert.text !== before?.alert?.text) sound(ALERTS[state.alert.kind].sound);
+  const called = state.alert && state.alert.text !== before?.alert?.text;
+  if (before && isLost(state) && !isLost(before) && before.status !== "paused") sound("lost");
+  else if (called && !(isLost(state) && state.alert.kind === "lost")) sound(ALERTS[state.alert.kind].sound);
   else if (asked) sound("question");
   if (asked || state.text !== before?.text) part("spoken").textContent = asked ? newest.text : state.text;
   if (plays(state) && !toldTime) {
@@ -136,6 +146,8 @@ if (location.hash === "#/outdated") {
   history.replaceState(null, "", "#/");
   toast("That code is out of date. Ask the director for the new one.");
 }
+history.scrollRestoration = "manual";
+ignoreStrayTaps();
 addShading();
 unlockSound(() => !soundLocked() && show());
 addEventListener("hashchange", show);
@@ -144,7 +156,12 @@ stayAwake();
 follow({
   givesWay: true,
   onState: hear,
+  onEvent({ type, by, text }) {
+    if (type === "undo" && by !== "referee" && plays(state ?? {}) && screen?.element.matches(".play")) toast(text);
+  },
+  onJournal: (match) => screen?.journalChanged?.(match),
   onLink(up) {
+    if (up && linked !== undefined) screen?.journalChanged?.();
     linked = up;
     toldTime &&= up;
     showFrame();

@@ -2,109 +2,137 @@
 
 import { download, get } from "./api.js";
 import { button } from "./controls.js";
-import { h, plural, replace } from "./dom.js";
+import { h, keptPlace, plural, replace } from "./dom.js";
 import { icon } from "./icons.js";
-import { lengthName } from "./words.js";
+import { folded, lengthName } from "./words.js";
 
 const EVENINGS_AT_ONCE = 20;
 const SOURCES = { video: "From a video", import: "Imported" };
+const LONG_DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+const SHORT_DATE = new Intl.DateTimeFormat(undefined, { day: "2-digit", month: "2-digit", year: "numeric" });
+const kept = { query: "", room: EVENINGS_AT_ONCE }; // for coming back to
 
-function eveningName(evening) {
-  const day = new Date(`${evening}T06:00`);
-  const age = Math.floor((Date.now() - day) / 864e5);
+const dayOf = (date) => new Date(`${date}T06:00`);
+
+export function eveningName(evening) {
+  if (!evening) return "No date";
+  const age = Math.floor((Date.now() - dayOf(evening)) / 864e5);
   if (age === 0 || age === 1) return age ? "Last night" : "Tonight";
-  return day.toLocaleDateString(undefined, {
+  return dayOf(evening).toLocaleDateString(undefined, {
     weekday: "long",
     day: "numeric",
     month: "long",
-    year: age > 300 ? "numeric" : undefined,
+    year: age > 300 || age < 0 ? "numeric" : undefined,
   });
 }
 
-export function matchesScreen(state) {
-  const list = h(".stack.evenings");
-  let known,
-    room = EVENINGS_AT_ONCE;
+/** All that a match can be found by. A date is there as files, this device and people write it. */
+function searchText({ players, event, origin, evening, started }) {
+  const days = evening ? [...new Set([evening, started.slice(0, 10)])] : [];
+  const written = (day) => [day, day.replaceAll("-", "."), LONG_DATE.format(dayOf(day)), SHORT_DATE.format(dayOf(day))];
+  return folded([...players, event, origin, ...days.flatMap(written), eveningName(evening)].join(" "));
+}
 
-  function row(match) {
-    const ahead = (player) => match.score[player] > match.score[1 - player];
-    const playing = state.live && match.id === state.match;
-    const tag = playing ? "Being played" : { open: "Open", left: "Unfinished" }[match.state];
-    return h(
-      "li",
+/** A short number is a day of the month, not part of a year. */
+const has = (text, word) =>
+  /^\d\d?$/.test(word) ? text.split(/[\s,]+/).includes(String(Number(word))) : text.includes(word);
+
+export function matchRow(match, state, when = match.evening && match.started.slice(11, 16)) {
+  const ahead = (player) => match.score[player] > match.score[1 - player];
+  const playing = state.live && match.id === state.match;
+  const tag = playing ? "Being played" : { open: "Open", left: "Unfinished" }[match.state];
+  const side = (player) =>
+    h(
+      ahead(player) ? "p.ahead" : "p",
       {},
+      h("span.name", {}, match.players[player]),
+      match.ratings?.[player].pr != null && h("small.quiet", {}, `PR ${match.ratings[player].pr.toFixed(1)}`),
+      h("b", {}, match.score[player]),
+    );
+  return h(
+    "li",
+    {},
+    h(
+      "a.match",
+      { href: `#/matches/${match.id}` },
+      h(".tally", {}, side(0), side(1)),
       h(
-        "a.match",
-        { href: `#/matches/${match.id}` },
-        h(
-          ".tally",
-          {},
-          [0, 1].map((player) =>
-            h(
-              ahead(player) ? "p.ahead" : "p",
-              {},
-              h("span.name", {}, match.players[player]),
-              h("b", {}, match.score[player]),
-            ),
-          ),
-        ),
-        h(
-          ".about.small.quiet",
-          {},
-          h("p", {}, lengthName(match.length)),
-          h(
-            "p",
-            {},
-            [match.started.slice(11, 16), plural(match.games, "game"), SOURCES[match.source]]
-              .filter(Boolean)
-              .join(" · "),
-          ),
-          tag && h("span.tag.brass", {}, tag),
-        ),
-        icon("next"),
+        ".about.small.quiet",
+        {},
+        match.event && h("p.name", {}, match.event),
+        h("p", {}, lengthName(match.length)),
+        h("p", {}, [when, plural(match.games, "game"), SOURCES[match.source]].filter(Boolean).join(" · ")),
+        tag && h("span.tag.brass", {}, tag),
       ),
-    );
-  }
+      icon("next"),
+    ),
+  );
+}
 
-  function draw(matches) {
-    const evenings = [...new Set(matches.map((match) => match.evening))].sort().reverse();
-    replace(
-      list,
-      !matches.length &&
-        h(
-          ".empty",
-          {},
-          icon("die"),
-          h("h2", {}, "No matches yet"),
-          h("p.quiet", {}, "Every match played at this table is kept here."),
-        ),
-      evenings.slice(0, room).map((evening) =>
-        h(
-          "section",
-          {},
-          h(
-            ".row.spread",
-            {},
-            h("h2", {}, eveningName(evening)),
-            button("Download all", () => download(`evenings/${evening}`), { icon: "download", kind: "plain.small" }),
-          ),
-          h("ol", {}, matches.filter((match) => match.evening === evening).map(row)),
-        ),
-      ),
-      evenings.length > room && button("Earlier evenings", () => ((room += EVENINGS_AT_ONCE), draw(matches))),
+/** A screen that is drawn from the list of matches, again whenever that changes, and keeps its place. */
+export function listScreen(element, body, draw) {
+  const place = keptPlace();
+  let known, state;
+  const load = () =>
+    get("matches").then(
+      ({ matches }) => (draw(matches, state), place.restore()),
+      (error) => replace(body, h("p.refusal", {}, error.message)),
     );
-  }
-
   function update(next) {
     state = next;
-    const now = JSON.stringify([state.match, state.live, state.score, state.game]);
-    if (now === known) return;
+    const now = JSON.stringify([state.match, state.live, state.score, state.game, state.settings]);
+    if (now !== known) load();
     known = now;
-    get("matches").then(
-      ({ matches }) => draw(matches),
-      (error) => replace(list, h("p.refusal", {}, error.message)),
+  }
+  return { element, update, journalChanged: load, close: place.save };
+}
+
+export function matchesScreen() {
+  const list = h(".stack.evenings");
+  let [all, state] = [[]];
+  const search = h("input", {
+    type: "search",
+    value: kept.query,
+    placeholder: "Name, event or date",
+    "aria-label": "Search",
+    autocomplete: "off",
+    oninput: () => ((kept.query = search.value), draw()),
+  });
+
+  function draw() {
+    const words = folded(kept.query).split(/[\s,]+/).filter(Boolean);
+    const found = all.filter((match) => words.every((word) => has((match.text ??= searchText(match)), word)));
+    const evenings = [...new Set(found.map((match) => match.evening ?? ""))].sort().reverse();
+    const [title, hint] = all.length
+      ? ["No match fits that", "Try part of a name or an event, or a date such as 2025-03-14."]
+      : ["No matches yet", "Every match played at this table is kept here."];
+    const section = (evening) =>
+      h(
+        "section",
+        {},
+        h(
+          ".row.spread",
+          {},
+          h("h2", {}, eveningName(evening)),
+          evening &&
+            !words.length &&
+            button("Download all", () => download(`evenings/${evening}`), { icon: "download", kind: "plain.small" }),
+        ),
+        h(
+          "ol.rows",
+          {},
+          found.filter((match) => (match.evening ?? "") === evening).map((match) => matchRow(match, state)),
+        ),
+      );
+    replace(
+      list,
+      !found.length && h(".empty", {}, icon("die"), h("h2", {}, title), h("p.quiet", {}, hint)),
+      evenings.slice(0, kept.room).map(section),
+      evenings.length > kept.room && button("Earlier evenings", () => ((kept.room += EVENINGS_AT_ONCE), draw())),
     );
   }
 
-  return { element: h(".matches.page", {}, h("h1", {}, "Matches"), list), update };
+  const players = h("a.button.plain", { href: "#/players" }, icon("chart"), "Players");
+  const element = h(".matches.page", {}, h(".row.spread", {}, h("h1", {}, "Matches"), players), search, list);
+  return listScreen(element, list, (matches, now) => (([all, state] = [matches, now]), draw()));
 }

@@ -4,9 +4,11 @@ import { follow } from "./api.js";
 import { Board } from "./board.js";
 import { h, redraw } from "./dom.js";
 import { addShading, chip, cube, die, paint } from "./pieces.js";
-import { boardOf } from "./scoreboard.js";
-import { ALERTS, lengthName } from "./words.js";
+import { boardOf, scoreOf } from "./scoreboard.js";
+import { ALERTS, lengthName, resultName, scoreName } from "./words.js";
 
+const LONGEST_DELAY = 600;
+const SMALLEST_PX = 12;
 const options = new URLSearchParams(location.search);
 const withBoard = options.get("board") !== "off";
 const board = new Board();
@@ -23,14 +25,36 @@ function plate(state, player) {
     state.turn === player ? ".plate.moving" : ".plate",
     {},
     chip(colour),
-    h("span.name", {}, state.settings.players[player]),
+    h(".fitted", {}, h("span.name", { dir: "auto" }, state.settings.players[player])),
     !withBoard && [state.turn === player && state.roll?.map((value) => die(value, colour)), holds && cube(holds)],
-    h("b", {}, state.score[player]),
+    h("b", {}, scoreOf(state)[player]),
   );
 }
 
+function news(state) {
+  const { alert, result, phase, winner, score, settings } = state;
+  if (alert) return h("b", {}, ALERTS[alert.kind].title);
+  if (!state.live && !state.over) return h("span", {}, "Waiting for play");
+  if (phase === "over" && winner != null)
+    return h("b", {}, `${settings.players[winner]} wins the match ${scoreName(winner ? [...score].reverse() : score)}`);
+  if (result && phase !== "over") return h("b", {}, resultName(result, settings.players));
+  return h("span", {}, state.text.replace(/\.$/, ""));
+}
+
+/** Text wraps, and shrinks until all of it is in its box. */
+function fit() {
+  for (const box of strip.querySelectorAll(".fitted")) {
+    const text = box.firstChild;
+    const overflows = () => text.offsetHeight > box.clientHeight || text.scrollWidth > box.clientWidth + 1;
+    Object.assign(text.style, { fontSize: "", overflowWrap: "normal" });
+    for (let size = parseFloat(getComputedStyle(text).fontSize); overflows() && size > SMALLEST_PX; )
+      text.style.fontSize = `${(size = Math.max(size - 1, SMALLEST_PX))}px`;
+    text.style.overflowWrap = "anywhere";
+  }
+}
+
 function show(state) {
-  const { settings, alert, crawford, game } = state;
+  const { settings, crawford, game } = state;
   paint(state.colours);
   overlay.hidden = false;
   board.show({ ...boardOf(state), turned: options.has("turned") });
@@ -39,7 +63,7 @@ function show(state) {
     plate(state, 0),
     plate(state, 1),
     h(
-      "p.label",
+      ".label",
       {},
       h(
         "span",
@@ -48,15 +72,21 @@ function show(state) {
           .filter(Boolean)
           .join(" · "),
       ),
-      alert ? h("b", {}, ALERTS[alert.kind].title) : h("span.name", {}, state.text.replace(/\.$/, "")),
+      h(".fitted", {}, news(state)),
     ),
   ]);
+  fit();
 }
 
-addShading();
-document.body.append(overlay);
-follow({
-  query: { as: "watcher", delay: Math.min(Math.max(Number(options.get("delay")) || 0, 0), 600) },
-  onState: show,
-  onLink() {},
-});
+// To run live when a delay was meant would show the players' moves to the audience as they are made.
+const delays = options.getAll("delay");
+const [delay = "0"] = delays;
+if (delays.length < 2 && /^\d+(\.\d+)?$/.test(delay) && Number(delay) <= LONGEST_DELAY) {
+  addShading();
+  document.body.append(overlay);
+  addEventListener("resize", fit);
+  follow({ query: { as: "watcher", delay }, onState: show, onLink() {} });
+} else {
+  const advice = `Give it once, in seconds from 0 to ${LONGEST_DELAY}, as in delay=30.`;
+  document.body.append(h("p.mistyped", { role: "alert" }, `The delay “${delays.join(", ")}” cannot be read. ${advice}`));
+}

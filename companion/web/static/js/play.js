@@ -4,17 +4,19 @@ import { command } from "./api.js";
 import { Board } from "./board.js";
 import { alertCard, momentCard, questionCards } from "./calls.js";
 import { correctMenu, correctTurn, moreMenu, resignSheet } from "./commands.js";
-import { attempt, button } from "./controls.js";
+import { attempt, button, closeSheet } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
+import { isEditable } from "./edits.js";
 import { Draft } from "./entry.js";
 import { boardOf, scoreboard, standing, turnLine } from "./scoreboard.js";
 import { soundLocked, soundWanted } from "./sound.js";
-import { ALERTS, plays } from "./words.js";
+import { ALERTS, byHand, plays } from "./words.js";
 
 export function playScreen(state) {
   const board = new Board();
-  const [scores, call, question, turns] = [
+  const [scores, call, alarm, question, turns] = [
     h(".scoreboard"),
+    h(),
     h(),
     h(".questions"),
     h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 }),
@@ -30,46 +32,38 @@ export function playScreen(state) {
     tool("More", "more", () => moreMenu(state)),
   );
   const element = h(
-    ".play.stage",
+    ".play.layout",
     {},
     h("h1.unseen", {}, "The table"),
     scores,
-    h(".felt", {}, board.element),
-    h(".aside", {}, h(".calls", {}, call, question, tools, wake), turns),
+    h(".board-area", {}, board.element),
+    h(".aside", {}, h(".calls", {}, tools, call, alarm, question, wake), turns),
   );
   let draft, draftKey;
 
   function update(next = state) {
     state = next;
     const names = state.settings.players;
-    const tapping = plays(state) && state.status === "by_hand" && state.phase === "to_play" && state.turn != null;
+    const hand = byHand(state);
+    const tapping = plays(state) && hand.checkers && state.phase === "to_play" && state.turn != null;
     const key = tapping && JSON.stringify([state.position, state.turn, state.roll]);
-    if (key !== draftKey)
+    if (key !== draftKey) {
+      if (draft && document.querySelector("dialog")?.draft === draft) closeSheet(); // it asks about a turn that is over
       [draft, draftKey] = [tapping && new Draft(state.position, state.turn, state.roll, update, !state.hushed), key];
-
-    board.show({ ...boardOf(state), turned: preferences.get("turned", false), ...(draft && draft.shown) });
+    }
+    // That a device is lost is said at the top, and must not stand in the way of going on by hand.
+    const alert = hand.checkers && state.alert?.kind === "lost" ? null : state.alert;
+    board.show({ ...boardOf({ ...state, alert }), turned: preferences.get("turned", false), ...(draft && draft.shown) });
     redraw(scores, standing(state), () => scoreboard(standing(state)));
-    const { alert, phase, text, roll, turn, offer, result, settings, cube, seating, score, match, camera } = state;
-    const facts = alert ?? [
-      phase,
-      text,
-      roll,
-      turn,
-      offer,
-      result,
-      settings,
-      cube,
-      seating,
-      score,
-      match,
-      camera,
-      key,
-      draft && [draft.text, draft.chosen],
-    ];
-    redraw(call, facts, () => (alert ? alertCard(state) : momentCard(state, draft)));
+    const { phase, text, roll, turn, offer, result, settings, cube, seating, score, match } = state;
+    const facts = [phase, text, roll, turn, offer, result, settings, cube, seating, score, match, hand, key];
+    redraw(call, [facts, draft && [draft.text, draft.chosen]], () => momentCard(state, draft));
+    redraw(alarm, [alert, hand], () => alert && alertCard(state));
+    [call.hidden, alarm.hidden] = [Boolean(alert) && !(hand.checkers && plays(state)), !alert];
     redraw(question, [state.questions, state.turns.slice(-3).map((one) => one.number)], () => questionCards(state));
     redraw(turns, [state.turns, names, seating], () => turnList(state, (number) => correctTurn(state, number)));
     element.dataset.tone = alert ? ALERTS[alert.kind].tone : "";
+    element.classList.toggle("by-hand", hand.dice);
     tools.hidden = !plays(state);
     wake.hidden = !(soundWanted() && soundLocked() && state.status !== "by_hand" && !state.hushed);
   }
@@ -83,7 +77,7 @@ function turnList(state, correct) {
       turn,
       state.settings.players,
       state.seating.colours,
-      plays(state) && turn.kind === "play" ? attempt(() => correct(turn.number)) : null,
+      plays(state) && isEditable(turn) ? attempt(() => correct(turn.number)) : null,
     );
   return [
     h("h2.label", {}, "Plays, newest first"),

@@ -1,139 +1,113 @@
-// Stepping through a match, with the camera's picture beside each play.
+// Stepping through a match beside the camera's pictures, and putting its record right.
 
 import { analysisPanel } from "./analysis.js";
 import { download, get, post, request } from "./api.js";
 import { Board } from "./board.js";
-import { evidence, questionCard } from "./calls.js";
-import { button, confirm, iconButton, sheet } from "./controls.js";
+import { attempt, button, confirm, iconButton, sheet, toast } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
-import { correctSheet } from "./entry.js";
+import { addTurn, changeTurn, isEditable, saveEdit } from "./edits.js";
 import { icon } from "./icons.js";
-import { die } from "./pieces.js";
-import { scoreboard, tagsOf, turnLine } from "./scoreboard.js";
+import { scoreboard, turnLine } from "./scoreboard.js";
+import { settingsForm } from "./settings.js";
+import { boardOfStep, key, keysSheet, mistakeCard, picturesSheet, stepCard } from "./steps.js";
 import { plays, resultName, scoreName } from "./words.js";
 
-const isMarked = (step) =>
-  step.questions.length > 0 ||
-  step.illegal ||
-  step.mark === "inferred" ||
-  ["illegal_play", "void_throw", "note", "board"].includes(step.kind);
+const lastSeen = new Map(); // the step at which each match was left
+
+const isFault = (step) => step.illegal || ["illegal_play", "void_throw", "note"].includes(step.kind);
+const notice = (picture, text, ...more) => h(".page.empty", {}, icon(picture), h("h2", {}, text), more);
 
 export function reviewScreen(state, id, startAt) {
   const board = new Board();
-  const [scores, card, controls, question, list] = [
+  const [scores, card, stepper, tools, tabs, list] = [
     h(".scoreboard"),
     h(),
     h(".stepper"),
-    h(".questions"),
+    h(".tools.editing"),
+    h(".tabs"),
     h("section.turns", { "aria-label": "The match’s plays" }),
   ];
-  const stage = h(
-    ".stage",
-    { hidden: true },
+  const layout = h(
+    ".layout",
+    {},
     scores,
-    h(".felt", {}, board.element),
-    h(".aside", {}, h(".calls", {}, controls, card, question), list),
+    h(".board-area", {}, board.element),
+    h(".aside", {}, h(".calls", {}, stepper, plays(state) && tools, card), h(".listing", {}, tabs, list)),
   );
   const analysis = analysisPanel(id, plays(state), (game, turn, mistake) => {
-    const rolled = steps.filter((step) => step.game === game - 1 && step.kind === "play");
+    const rolled = steps.filter((step) => step.game === game - 1 && step.kind === "play" && !step.conflict);
     const step = rolled[Math.min(Math.max(turn - 1, 0), rolled.length - 1)];
     go(step ? steps.indexOf(step) : at, mistake);
     scrollTo({ top: 0, behavior: "smooth" });
   });
-  const element = h(".review", {}, h("h1.unseen", {}, "Review"), stage, analysis.element);
-  let match,
-    steps = [],
-    at = 0,
-    lines = [],
-    heard;
+  const element = h(".review");
+  let match, heard;
+  let [steps, lines, at, tab, asked] = [[], new Map(), 0, "all", 0];
 
+  /** Stays on the step with this number, or in its place if it has gone. */
   async function load(number = steps[at]?.number) {
-    match = await get(`matches/${id}`);
-    steps = match.played.flatMap((game, index) => game.steps.map((step) => ({ ...step, game: index, questions: [] })));
-    for (const asked of match.questions)
-      (steps.find((step) => step.number >= asked.about) ?? steps.at(-1))?.questions.push(asked);
+    const turn = ++asked;
+    const loaded = await get(`matches/${id}`).catch(failed);
+    if (!loaded || turn !== asked) return;
+    const stayed = match && steps[at]?.number;
+    match = loaded;
+    steps = match.played.flatMap((game, index) => game.steps.map((step) => Object.assign(step, { game: index })));
     if (!steps.length)
-      return replace(
-        element,
-        h(
-          ".page.empty",
-          {},
-          icon("die"),
-          h("h2", {}, "Nothing has been played in this match"),
-          h(".row", {}, fileItems()),
-        ),
-      );
-    lines = steps.map((step, index) =>
-      turnLine(step, match.players, match.played[step.game].seating.colours, () => go(index)),
-    );
-    replace(
-      list,
-      match.played.map((game, index) => [
-        h("h2.label", {}, `Game ${index + 1} · ${scoreName(game.score)}${game.crawford ? " · Crawford" : ""}`),
-        h(
-          "ol",
-          {},
-          lines.filter((_, i) => steps[i].game === index),
-        ),
-        game.result && h("p.result.small", {}, icon("cup"), resultName(game.result, match.players)),
-      ]),
-    );
-    if (!element.contains(stage)) replace(element, stage, analysis.element);
-    stage.hidden = false;
-    go(
-      Math.max(
-        steps.findIndex((step) => step.number === number),
-        0,
-      ),
-    );
+      return replace(element, notice("die", "Nothing has been played in this match", h(".row", {}, menuItems()), changeList()));
+    if (!element.contains(layout)) replace(element, h("h1.unseen", {}, "Review"), layout, analysis.element);
+    const found = steps.findIndex((step) => step.number === (stayed ?? number));
+    drawList();
+    go(found < 0 ? at : found);
     analysis.refresh(match);
   }
 
-  const send = (command) => post(`matches/${id}/commands`, command).then(() => load());
-  const nextMarked = () => [...steps.keys()].find((i) => i > at && isMarked(steps[i])) ?? steps.findIndex(isMarked);
+  function failed(error) {
+    if (match && error.status !== 404) return;
+    const text = error.status === 404 ? "This match has been deleted" : error.message;
+    [match, steps] = [null, []];
+    analysis.close();
+    document.querySelector("dialog")?.close();
+    replace(element, notice("warning", text, h("a", { href: "#/matches" }, "All matches")));
+  }
+
+  // Moving about
 
   function go(index, mistake) {
     at = Math.min(Math.max(index, 0), steps.length - 1);
     const step = steps[at];
     const { seating, score, crawford } = match.played[step.game];
-    const names = match.players;
-    const shown = mistake
-      ? {
-          position: mistake.position,
-          mover: mistake.player,
-          arrows: mistake.best_moves,
-          dice: mistake.roll && mistake.kind === "play" && { player: mistake.player, values: mistake.roll },
-        }
-      : {
-          position: step.after,
-          mover: step.player,
-          arrows: step.mend ?? [],
-          trail: step.moves,
-          dice: step.roll && { player: step.player, values: step.roll },
-        };
-    const cube = match.settings.cube &&
-      !crawford && { ...step.cube, offered: step.kind === "double" && !mistake ? step.player : null };
-    board.show({ seating, names, cube, turned: preferences.get("turned", false), ...shown });
-    replace(
-      scores,
-      scoreboard({
-        names,
-        colours: seating.colours,
-        score,
-        length: match.length,
-        game: step.game + 1,
-        crawford,
-        mover: shown.mover,
-      }),
+    const { players: names, length } = match;
+    const shown = boardOfStep(step, mistake);
+    const cube = match.settings.cube && !crawford && shown.cube;
+    lastSeen.set(id, step.number);
+    board.show({ ...shown, seating, names, cube, turned: preferences.get("turned", false) });
+    const { colours } = seating;
+    replace(scores, scoreboard({ names, colours, score, length, game: step.game + 1, crawford, mover: shown.mover }));
+    redraw(card, [step, mistake, names, colours], () =>
+      mistake ? mistakeCard(match, mistake) : stepCard(match, step, colours, choose),
     );
-    redraw(card, [step, mistake], () => (mistake ? mistakeCard(mistake) : stepCard(step, seating)));
-    redraw(question, step.questions, () => step.questions.map((asked) => questionCard(id, asked, send)));
-    redraw(controls, steps.filter(isMarked).length, stepper);
-    lines.forEach((line, i) => (line.firstChild.ariaCurrent = i === at ? "step" : null));
-    list.scrollTo({ top: lines[at].offsetTop - list.clientHeight / 2 });
+    redraw(stepper, steps.filter(isMarked).length, stepperButtons);
+    [correct.disabled, remove.disabled, undo.disabled] = [!isEditable(step), !isRemovable(step), !match.changes.length];
+    for (const [one, line] of lines) line.firstChild.ariaCurrent = one === step ? "step" : null;
+    if (lines.has(step)) list.scrollTo({ top: lines.get(step).offsetTop - list.clientHeight / 2 });
   }
 
-  function stepper() {
+  const isMarked = (step) => step.check || isFault(step);
+  const isRemovable = (step) => (isEditable(step) || ["board", "note"].includes(step.kind)) && !step.first;
+
+  /** The next step of a kind from `start` on, going round the end. */
+  function seek(wanted, start, direction = 1) {
+    const order = steps.map((_, i) => (start + i * direction + steps.length) % steps.length);
+    return order.find((index) => wanted(steps[index]));
+  }
+
+  function toCheck(start, direction) {
+    const next = seek((step) => step.check, start, direction);
+    if (next == null) toast("Nothing is left to check.");
+    else go(next);
+  }
+
+  function stepperButtons() {
     const marked = steps.filter(isMarked).length;
     return [
       iconButton("Previous game", "first", () =>
@@ -142,120 +116,172 @@ export function reviewScreen(state, id, startAt) {
       iconButton("Previous play", "back", () => go(at - 1)),
       iconButton("Next play", "next", () => go(at + 1)),
       iconButton("Next game", "last", () => go(steps.findLastIndex((step) => step.game === steps[at].game) + 1)),
-      button([icon("warning"), marked], () => go(nextMarked()), {
+      button([icon("warning"), marked], () => go(seek(isMarked, at + 1)), {
         disabled: !marked,
         title: "Next marked play",
         "aria-label": `Next marked play, of ${marked}`,
       }),
-      plays(state) &&
-        iconButton("Go to the analysis", "chart", () => analysis.element.scrollIntoView({ behavior: "smooth" })),
-      iconButton("Download and more", "download", () => sheet("This match", h(".menu", {}, fileItems()))),
+      iconButton("Go to the analysis", "chart", () => analysis.element.scrollIntoView({ behavior: "smooth" }), {
+        hidden: !plays(state),
+      }),
+      iconButton("This match", "dots", () => sheet("This match", h(".menu", {}, menuItems()))),
     ];
   }
 
-  function stepCard(step, seating) {
-    const fix = () => correctSheet(step, { seating, names: match.players, hushed: match.hushed }, send);
-    return h(
-      "section.call.step",
-      { "aria-live": "polite" },
-      h(
-        ".moment",
-        {},
-        step.roll &&
-          h(
-            ".roll",
-            {},
-            step.roll.map((value) => die(value, seating.colours[step.player])),
-          ),
-        h(
-          "",
-          {},
-          h(".row", {}, h("span.label.name", {}, match.players[step.player]), tagsOf(step)),
-          h(step.mend || step.kind === "note" ? "p" : "h2", {}, step.text),
-        ),
-        plays(state) && step.kind === "play" && iconButton("Correct this play", "edit", fix, { kind: "round.plain" }),
-      ),
-      step.pictures.length > 0 &&
-        h(
-          ".pictures",
-          {},
-          step.pictures.map((number) =>
-            evidence(id, number, number === step.number ? "What the camera saw" : "The throw"),
-          ),
-        ),
-    );
-  }
+  // The list
 
-  function mistakeCard({ player, played, best, loss, kind }) {
-    return h(
-      "section.call",
-      {},
-      h("p.label.name", {}, `${match.players[player]} lost ${loss.toFixed(3)}`),
-      h(
-        ".pair",
-        {},
-        [
-          ["Played", played],
-          [kind === "play" ? "Better, as drawn" : "Better", best],
-        ].map(([label, text]) => h("", {}, h("p.quiet.small", {}, label), h("p.verdict-play", {}, text))),
+  function drawList() {
+    const counts = { all: "", check: steps.filter((step) => step.check).length, changes: match.changes.length };
+    const open = (name) => () => {
+      tab = name;
+      drawList();
+      if (name === "check" && counts.check) toCheck(at);
+      else go(at);
+    };
+    redraw(tabs, [counts, tab], () =>
+      Object.entries({ all: "All", check: "To check", changes: "Changes" }).map(([name, label]) =>
+        button([label, counts[name] > 0 && h("b", {}, counts[name])], open(name), {
+          kind: "plain",
+          "aria-pressed": String(name === tab),
+        }),
       ),
     );
+    tabs.hidden = !plays(state);
+    const line = (step) => turnLine(step, match.players, match.played[step.game].seating.colours, () => go(steps.indexOf(step)));
+    const listed = tab === "changes" ? [] : steps.filter((step) => tab === "all" || step.check);
+    lines = new Map(listed.map((step) => [step, line(step)]));
+    const section = (game, index) =>
+      game.steps.some((step) => lines.has(step)) && [
+        h("h2.label", {}, `Game ${index + 1} · ${scoreName(game.score)}${game.crawford ? " · Crawford" : ""}`),
+        h(
+          "ol",
+          {},
+          game.steps.map((step) => lines.get(step)),
+        ),
+        tab === "all" && game.result && h("p.result.small", {}, icon("cup"), resultName(game.result, match.players)),
+      ];
+    const nothing = h("p.quiet.small", {}, tab === "check" ? "Nothing needs a look." : "Nothing has been changed.");
+    replace(list, (tab === "changes" ? changeList() : lines.size > 0 && match.played.map(section)) || nothing);
   }
 
-  function fileItems() {
+  function changeList() {
+    const row = ({ number, text }) =>
+      h(
+        "li.change",
+        {},
+        h("span", {}, text),
+        button("Undo", () => revert(number), { "aria-label": `Undo: ${text}` }),
+      );
+    return match.changes.length > 0 && h("ol", {}, match.changes.map(row));
+  }
+
+  // Editing
+
+  const reload = () => load();
+  const game = () => match.played[steps[at].game];
+  const save = (command, saved = reload) => saveEdit(match, command, saved);
+
+  function revert(number) {
+    const { text } = match.changes.find((change) => change.number === number);
+    return save({ type: "revert", number }, () => load().then(() => toast(`Undone. ${text}`)));
+  }
+
+  function choose(index) {
+    const choice = steps[at].check?.choices[index];
+    return choice && save(choice.command, () => load().then(() => steps.length && toCheck(at)));
+  }
+
+  function add(offset) {
+    const known = new Set(steps.map((step) => step.number));
+    const showAdded = () => {
+      const added = steps.findIndex((step) => !known.has(step.number));
+      if (added >= 0) go(added);
+    };
+    addTurn(match, game(), game().steps.indexOf(steps[at]) + offset, () => load().then(showAdded));
+  }
+
+  // Pressing it again goes further back, so it passes over the undoing of other changes.
+  const lastChange = () => (match.changes.find((change) => !change.undoes) ?? match.changes[0]).number;
+  const tool = (label, picture, work, name) => button(label, work, { icon: picture, kind: "plain", "aria-label": name });
+  const correct = tool("Correct", "edit", () => changeTurn(match, game(), steps[at], reload), "Correct this turn");
+  const before = tool("Add before", "plus", () => add(0));
+  const after = tool("Add after", "plus", () => add(1));
+  const remove = tool("Take out", "bin", () => save({ type: "delete", number: steps[at].number }));
+  const undo = tool("Undo", "undo", () => revert(lastChange()));
+  tools.append(correct, before, after, remove, undo);
+
+  function menuItems() {
     const item = (label, picture, work, kind = "plain") => button(label, work, { icon: picture, kind });
     const file = (format) => () => download(`matches/${id}/file?format=${format}`);
     const playing = state.live && state.match === id;
-    const remove = () => request("DELETE", `matches/${id}`).then(() => (location.hash = "#/matches"));
+    const erase = () => request("DELETE", `matches/${id}`).then(() => (location.hash = "#/matches"));
+    const count = steps[at]?.game + 1;
+    const details = () => {
+      const opened = match;
+      const change = (settings) => saveEdit(opened, { type: "change_settings", settings }, reload);
+      sheet("Names, length and header", settingsForm(match.settings, [], "Save", change));
+    };
     return [
       steps.length > 0 && [
         item("Download as .mat", "download", file("mat")),
         item("Download as .sgf", "download", file("sgf")),
       ],
-      plays(state) &&
+      plays(state) && [
+        !match.hushed && item("Names, length and header", "edit", details),
+        steps.length > 0 && [
+          item(`Swap colours in game ${count}`, "swap", () => save({ type: "swap_game", game: count })),
+          item(["Keys", key("?")], "keys", keysSheet, "plain.for-keys"),
+        ],
         match.state === "open" &&
-        !playing &&
-        item("Resume at the table", "play", () => post(`matches/${id}/resume`).then(() => (location.hash = "#/"))),
+          !playing &&
+          item("Resume at the table", "play", () => post(`matches/${id}/resume`).then(() => (location.hash = "#/"))),
+      ],
       state.role === "director" &&
         !playing &&
         item(
           "Delete",
           "bin",
-          () =>
-            confirm("Delete this match?", "Its record and its pictures cannot be brought back.", "Delete it", remove),
+          () => confirm("Delete this match?", "Its record and its pictures cannot be brought back.", "Delete it", erase),
           "plain.danger",
         ),
     ];
   }
 
+  const act = attempt((work) => work());
+
   function onKey(event) {
+    if (!steps.length || event.altKey || event.metaKey || event.ctrlKey || document.querySelector("dialog")) return;
     const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: steps.length - 1 }[event.key];
-    if (to == null || !steps.length || event.altKey || event.metaKey || document.querySelector("dialog")) return;
+    const name = event.key.toLowerCase();
+    const pressed = { e: correct, i: before, a: after, delete: remove, backspace: remove, u: undo }[name];
+    const work = {
+      n: () => toCheck(at + 1),
+      p: () => toCheck(at - 1, -1),
+      v: () => picturesSheet(match, steps[at]),
+      "?": keysSheet,
+    }[name];
+    if (to != null) go(to);
+    else if (!plays(state) || event.repeat) return;
+    else if (pressed) pressed.click();
+    else if (work) act(work);
+    else if (/^[1-9]$/.test(name)) act(() => choose(name - 1));
+    else return;
     event.preventDefault();
-    go(to);
   }
 
   function update(next) {
     state = next;
-    const now = JSON.stringify([state.live, state.match === id && [state.turns, state.questions]]);
+    const now = JSON.stringify([state.live, state.match === id && state.version]);
     if (now === heard) return;
     heard = now;
-    load(match ? undefined : startAt).catch(
-      (error) =>
-        match ??
-        replace(
-          element,
-          h(
-            ".page.empty",
-            {},
-            icon("warning"),
-            h("h2", {}, error.message),
-            h("a", { href: "#/matches" }, "All matches"),
-          ),
-        ),
-    );
+    load(match ? undefined : startAt || lastSeen.get(id));
   }
 
   addEventListener("keydown", onKey);
-  return { element, update, close: () => (removeEventListener("keydown", onKey), analysis.close()) };
+  return {
+    element,
+    update,
+    journalChanged: (changed = id) => changed === id && load(),
+    close: () => (removeEventListener("keydown", onKey), analysis.close()),
+  };
 }

@@ -13,7 +13,7 @@ export function scoreboard({ names, colours, score, length, game, crawford, move
       h(
         ".who",
         {},
-        h(names[player].length > 9 ? ".name.long" : ".name", {}, names[player]),
+        h(names[player].length > 9 ? ".name.long" : ".name", { dir: "auto" }, names[player]),
         h(".label", {}, [player === mover && doing, pips && `${pips[player]} pips`].filter(Boolean).join(" · ")),
       ),
       h(".points", { "aria-label": `Score ${score[player]}`, role: "img" }, score[player]),
@@ -27,6 +27,9 @@ export function scoreboard({ names, colours, score, length, game, crawford, move
   return [side(0), stake, side(1)];
 }
 
+/** With no match in hand, as just after a restart, there is no score: 0–0 would be false. */
+export const scoreOf = (state) => (state.live || state.over ? state.score : ["–", "–"]);
+
 /** The part of a state that the scoreboard shows. */
 export function standing(state) {
   const doubled = state.phase === "doubled";
@@ -34,7 +37,7 @@ export function standing(state) {
   return {
     names: state.settings.players,
     colours: state.seating.colours,
-    score: state.score,
+    score: scoreOf(state),
     length: state.settings.length,
     game: state.game,
     crawford: state.crawford && !state.result,
@@ -66,9 +69,12 @@ export function tagsOf(turn) {
   return [
     (turn.illegal || turn.kind === "illegal_play") && h("span.tag.illegal", {}, turn.illegal ? "Illegal" : "Called"),
     turn.kind === "void_throw" && h("span.tag.brass", {}, "Void"),
+    (turn.conflict || turn.check?.doubt === "conflict") && h("span.tag.conflict", {}, "Conflict"),
+    turn.check?.doubt === "question" && h("span.tag", {}, "Question"),
+    turn.check?.doubt === "gap" && h("span.tag", {}, "Gap"),
     turn.mark === "inferred" && h("span.tag", {}, "Inferred"),
     turn.mark === "made_up" && h("span.tag", {}, "No throw"),
-    turn.questions?.length > 0 && h("span.tag", {}, "Question"),
+    turn.revised && h("span.tag", {}, "Revised"),
     turn.corrected && h("span.tag.brass", {}, "Corrected"),
   ];
 }

@@ -4,10 +4,34 @@ import { choices, field, form, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { chip } from "./pieces.js";
+import { NAMELESS } from "./words.js";
 
 const LENGTHS = [1, 3, 5, 7, 11];
-const NAMELESS = ["Dark", "Light"];
+const TAGS = { Event: "Event", Round: "Round", Site: "Site", EventDate: "Date", Transcriber: "Transcriber" };
 
+/** The header of the match's file. A new match is dated by the table, and no match's ID ever changes. */
+function tagFields(tags, isNew) {
+  const values = new Map(tags);
+  const names = [...new Set([...Object.keys(TAGS), ...values.keys()])];
+  const input = (name, value = values.get(name) ?? "") =>
+    name === "EventDate" && /^(\d{4}\.\d\d\.\d\d)?$/.test(value)
+      ? h("input", { type: "date", name: `tag ${name}`, value: value.replaceAll(".", "-") })
+      : h("input", { name: `tag ${name}`, value, maxlength: 200, autocomplete: "off" });
+  return names
+    .filter((name) => name !== "Match ID" && !(isNew && name === "EventDate"))
+    .map((name) => field(Object.hasOwn(TAGS, name) ? TAGS[name] : name, input(name)));
+}
+
+function readTags(fields, tags) {
+  const values = new Map(tags);
+  for (const [key, value] of Object.entries(fields)) {
+    if (key === "tag EventDate") values.set("EventDate", value.trim().replaceAll("-", "."));
+    else if (key.startsWith("tag ")) values.set(key.slice(4), value.trim());
+  }
+  return [...values].filter(([, value]) => value);
+}
+
+/** The form's `settings()` gives what it holds at any time. `colours` are given for a match that has yet to begin. */
 export function settingsForm(settings, knownNames, label, save, colours) {
   const number = (name, value, min, max, more) =>
     h("input", { type: "number", inputmode: "numeric", name, value, min, max, ...more });
@@ -19,6 +43,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
         value: NAMELESS.includes(settings.players[player]) ? "" : settings.players[player],
         placeholder: NAMELESS[player],
         maxlength: 100,
+        dir: "auto",
         list: "known-names",
         autocomplete: "off",
         autocapitalize: "words",
@@ -92,7 +117,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
           [0, 1].map((player) =>
             field(
               `Score of ${colours ? colours[player] : player ? "second" : "first"}`,
-              number(`score${player}`, settings.score[player], 0, 998),
+              number(`score${player}`, settings.score[player], 0, 999999),
             ),
           ),
         ),
@@ -104,8 +129,15 @@ export function settingsForm(settings, knownNames, label, save, colours) {
         ),
       ),
     ),
+    h(
+      "details",
+      {},
+      h("summary", {}, icon("next"), "Event and header"),
+      h(".pair", {}, tagFields(settings.tags, Boolean(colours))),
+    ),
     h("button.primary.large", {}, label),
   );
+  element.settings = () => read(Object.fromEntries(new FormData(element)), settings);
   const fit = () => {
     const length = element.querySelector("[name=length]:checked").value;
     [other.hidden, forMatch.hidden, forMoney.hidden] = [length !== "other", length === "0", length !== "0"];
@@ -130,5 +162,6 @@ function read(fields, settings) {
     opening: fields.opening,
     on_checker: fields.on_checker,
     landing: fields.landing,
+    tags: readTags(fields, settings.tags),
   };
 }

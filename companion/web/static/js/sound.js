@@ -19,6 +19,14 @@ const TUNES = {
       [175, 0.52, 0.55],
     ],
   },
+  lost: {
+    wave: "sine",
+    notes: [
+      [880, 0, 0.3],
+      [698, 0.22, 0.3],
+      [523, 0.44, 0.7],
+    ],
+  },
   question: {
     wave: "sine",
     notes: [
@@ -36,6 +44,8 @@ export const soundLocked = () => audio?.state !== "running";
 /** Browsers keep quiet until the page has been touched. */
 export function unlockSound(then) {
   const unlock = () => {
+    // An iPhone that is set to silent mutes a page's tones, unless they count as playback.
+    if (navigator.audioSession && soundWanted()) navigator.audioSession.type = "playback";
     audio ??= new AudioContext();
     if (soundLocked()) audio.resume().finally(then);
     else then();

@@ -1,4 +1,4 @@
-import { plural } from "./dom.js";
+import { h, plural } from "./dom.js";
 
 export const ALERTS = {
   illegal_play: { title: "Illegal play", icon: "stop", tone: "red", sound: "illegal" },
@@ -9,10 +9,38 @@ export const ALERTS = {
   lost: { title: "Lost track", icon: "question", tone: "blue", sound: "question" },
 };
 
+export const NAMELESS = ["Dark", "Light"];
+
 export const plays = (state) => state.role !== "watcher";
 export const rollName = (roll) => `${Math.max(...roll)}-${Math.min(...roll)}`;
 export const lengthName = (length) => (length ? `${length}-point match` : "Money session");
 export const scoreName = (score) => `${score[0]}–${score[1]}`;
+
+export const playerAddress = (name) => `#/players/${encodeURIComponent(name)}`;
+
+/** Text without its case or its accents, for comparing. Going through capitals makes one letter of ı and i. */
+export const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, "")
+    .replaceAll("ς", "σ")
+    .trim();
+
+export function clockTime(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const two = (count) => String(count).padStart(2, "0");
+  return hours ? `${hours}:${two(minutes)}:${two(rest)}` : `${minutes}:${two(rest)}`;
+}
+
+/** What has to be tapped in, because nothing sees it: there is no such device, or it is lost. */
+export function byHand({ status, camera, sensors }) {
+  const [filmed, sensed] = [camera && status !== "camera_lost", sensors && status !== "sensors_lost"];
+  const unwatched = status === "by_hand";
+  const overBoard = filmed && camera === "board";
+  return { dice: unwatched || !filmed, cube: unwatched || !overBoard, checkers: unwatched || !(overBoard || sensed) };
+}
 
 export function resultName({ winner, points, how }, names) {
   const way = { dropped: " on a pass", resigned: " by resignation" }[how] ?? "";
@@ -22,5 +50,5 @@ export function resultName({ winner, points, how }, names) {
 /** Such as "Ann: 7 → 8", each side counting its own points. */
 export function mendName({ player, from, to }, names) {
   const where = (point) => (point === 25 ? "bar" : point === 0 ? "tray" : point);
-  return `${names[player]}: ${where(from)} → ${where(to)}`;
+  return [h("bdi", {}, names[player]), `: ${where(from)} → ${where(to)}`];
 }

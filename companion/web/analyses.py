@@ -1,4 +1,4 @@
-"""Runs GNU Backgammon over one match at a time, and never while a match is being played."""
+"""Runs GNU Backgammon over one match at a time, never while a match is being played, and keeps what it finds."""
 
 import threading
 from collections.abc import Callable
@@ -6,53 +6,55 @@ from dataclasses import asdict, dataclass
 
 from companion.errors import BadInput
 from companion.record.analysis import Analysis, Cancelled, analyse
-from companion.record.sheet import Sheet, facing
+from companion.record.journal import Journal
+from companion.record.sheet import facing
 from companion.rules import from_position_id, shifts
+from companion.views.words import gaps_words
 from companion.web.state import Json
 
-KEPT = 8
 WORST = 12
 _NOT_NOW = "No analysis while a match is being played. Finish or end it first."
 
 
 @dataclass
 class _Job:
-    sheet: Sheet
+    match: int
     report: Json
     thread: threading.Thread | None = None
     cancelled: bool = False
 
 
-class Analyst:
-    def __init__(self, playing: Callable[[], bool]) -> None:
-        self._playing = playing
+class Analyses:
+    def __init__(self, journal: Journal, playing: Callable[[], bool]) -> None:
+        self._journal, self._playing = journal, playing
         self._lock = threading.Lock()
-        self._jobs: dict[int, _Job] = {}
+        self._job: _Job | None = None
 
-    def report(self, match: int, sheet: Sheet) -> Json:
+    def report(self, match: int) -> Json:
         if self._playing():
             return {"state": "barred", "error": _NOT_NOW}
-        job = self._jobs.get(match)
-        return job.report if job and job.sheet == sheet else {"state": "none"}  # a correction outdates it
+        job = self._job
+        report = job.report if job and job.match == match else {"state": "none"}
+        if report["state"] != "running" and (kept := self._journal.analysis(match)):
+            return {"state": "done", **_findings(kept)}
+        return report
 
-    def start(self, match: int, sheet: Sheet) -> None:
+    def start(self, match: int) -> None:
         with self._lock:
-            report = self.report(match, sheet)
+            report = self.report(match)
             if report["state"] == "barred":
                 raise BadInput(_NOT_NOW)
             if report["state"] in ("running", "done"):
                 return
-            if any(job.report["state"] == "running" for job in self._jobs.values()):
+            if self._job and self._job.report["state"] == "running":
                 raise BadInput("Another analysis is still running.")
-            self._jobs.pop(match, None)
-            if len(self._jobs) >= KEPT:
-                del self._jobs[next(iter(self._jobs))]
-            job = self._jobs[match] = _Job(sheet, {"state": "running", "done": 0, "total": 0})
+            job = self._job = _Job(match, {"state": "running", "done": 0, "total": 0})
             job.thread = threading.Thread(target=self._run, args=(job,), name="analysis", daemon=True)
             job.thread.start()
 
-    def cancel(self) -> None:
-        for job in list(self._jobs.values()):
+    def cancel(self, match: int | None = None) -> None:
+        """Stops the analysis of this match, or of any."""
+        if (job := self._job) and match in (None, job.match):
             job.cancelled = True
             if job.thread:
                 job.thread.join(2)
@@ -61,10 +63,15 @@ class Analyst:
         def progress(done: int, total: int) -> None:
             job.report = {"state": "running", "done": done, "total": total}
 
+        def cancelled() -> bool:
+            return job.cancelled or self._playing() or not self._journal.has(job.match)
+
         report: Json = {"state": "failed", "error": "The analysis broke off."}
         try:
-            analysis = analyse(job.sheet, progress=progress, cancelled=lambda: job.cancelled or self._playing())
-            report = {"state": "done", **_findings(analysis)}
+            match = self._journal.match(job.match)
+            analysis = analyse(self._journal.sheet(job.match, match), progress=progress, cancelled=cancelled)
+            self._journal.keep_analysis(job.match, match, analysis)
+            report = {"state": "none"}  # the journal has it, unless the match has changed meanwhile
         except Cancelled:
             report = {"state": "none"}
         except BadInput as error:
@@ -75,7 +82,8 @@ class Analyst:
 
 def _findings(analysis: Analysis) -> Json:
     findings = asdict(analysis)
-    return findings | {"mistakes": [_drawn(mistake) for mistake in findings["mistakes"][:WORST]]}
+    mistakes = [_drawn(mistake) for mistake in findings["mistakes"][:WORST]]
+    return findings | {"mistakes": mistakes, "warning": gaps_words(analysis.gaps, analysis.inferred)}
 
 
 def _drawn(mistake: Json) -> Json:
@@ -87,4 +95,4 @@ def _drawn(mistake: Json) -> Json:
         return [{"player": player, "from": one.source, "to": one.target} for one in carried if one.own]
 
     drawn = {"played_moves": moves(mistake["played_id"]), "best_moves": moves(mistake["best_id"])}
-    return mistake | drawn | {"position": facing(before, player)}
+    return mistake | drawn | {"position": facing(before, player), "cube": mistake["cube"]._asdict()}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,20 +15,20 @@ from companion.sim import noise
 from companion.sim.players import Players, frames
 from companion.sim.scene import Scene
 from companion.sources.given import GivenSource
-from companion.sources.source import Source
+from companion.sources.source import NOTHING, Source
 from companion.table.table import Table
 from companion.web.server import PageServer
 
 
-class Stage(ExitStack):
-    def __init__(self, folder: Path, eyes: Source | None = None) -> None:
+class ServedTable(ExitStack):
+    def __init__(self, folder: Path, source: Source | None = None) -> None:
         super().__init__()
-        if eyes is None:
-            eyes = GivenSource()
-            eyes.frame = np.full((90, 160, 3), 90, np.uint8)
-        self.eyes = eyes
+        if source is None:
+            source = GivenSource()
+            source.frame = np.full((90, 160, 3), 90, np.uint8)
+        self.source = source
         self.journal = self.enter_context(Journal(folder))
-        self.table = self.enter_context(Table(eyes, self.journal))
+        self.table = self.enter_context(Table(source, self.journal))
         self.events: list[Event] = []
         self.table.subscribe(lambda _, events: self.events.extend(events))
         self._frames: Iterator[tuple[float, Scene]] = iter(())
@@ -58,11 +59,17 @@ class Stage(ExitStack):
         for t, scene in self._frames:
             then(scene)
             with self._stepping:
-                self.eyes.push(self._sight.see(scene, t))
+                self.source.push(self._sight.see(scene, t))
                 self.table.step()
             if found := [event for event in self.events[heard:] if isinstance(event, kind)]:
                 return found[0]
         raise AssertionError(f"the match ended with no {kind.__name__}")
+
+    def lose_camera(self) -> None:
+        """As a camera that has gone, it gives sightings of nothing."""
+        self.source.lost = "The camera was unplugged."
+        for tick in range(100):
+            self.source.push(replace(NOTHING, t=1000 + tick / 10))
 
     def reopen(self) -> None:
         self.server = self.enter_context(PageServer(self.table, port=self.server.port))

@@ -1,9 +1,10 @@
-"""Letting people in."""
+"""Joining as a player or the director, and the QR codes for it."""
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
-from companion.web.access import COOKIE, Role
+from companion.views.roles import Role
+from companion.web.access import COOKIE
 from companion.web.invitations import PURPOSE, hosts, invitations
 from companion.web.site import Anyone, Here, needs
 from companion.web.state import Json

@@ -1,0 +1,74 @@
+"""Who may see what. The page, the API and the terminal all show a match through an `Audience`."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import TypeVar
+
+from companion.record import events as ev
+from companion.record.match import Game, Match, Turn
+
+T = TypeVar("T")
+
+
+class Role(IntEnum):
+    """Each may do what the one before may."""
+
+    watcher = 0
+    player = 1
+    director = 2
+
+
+def is_alert(event: ev.Event) -> bool:
+    """Whether the event comments on the play, so that in silent mode only the director may see it."""
+    if isinstance(event, ev.Corrected | ev.Inserted):
+        return is_alert(event.event)
+    faults = (ev.ThrowRejected, ev.IllegalPlay, ev.IllegalStood, ev.Warned)
+    return isinstance(event, (*faults, ev.Question, ev.Answered, ev.Noted))
+
+
+@dataclass(frozen=True)
+class Audience:
+    """A match as one role may see it."""
+
+    match: Match
+    role: Role
+
+    @property
+    def plays(self) -> bool:
+        """Whether it may see the camera's pictures, the questions and the rig's troubles."""
+        return self.role >= Role.player
+
+    @property
+    def hushed(self) -> bool:
+        """A silent match keeps its alerts from all but the director until it is over."""
+        return self.match.settings.silent and self.role < Role.director and not self.match.over
+
+    @property
+    def questions(self) -> tuple[tuple[int, ev.Question], ...]:
+        return self.match.questions if self.plays and not self.hushed else ()
+
+    def alert(self, alert: T) -> T | None:
+        return None if self.hushed else alert
+
+    def turns(self, game: Game) -> tuple[Turn, ...]:
+        if not self.hushed:
+            return game.turns
+        # A note tells of a void throw that stood.
+        return tuple(replace(turn, illegal=False) for turn in game.turns if turn.kind != "note")
+
+    def event(self, event: ev.Event) -> ev.Event | None:
+        return None if self.hushed and is_alert(event := _without_verdict(event)) else event
+
+    def version(self, id: int | None, of_record: str) -> str:
+        """The record's version would change at each hidden alert, so a hushed audience has one of what it sees."""
+        if not self.hushed:
+            return of_record
+        games = tuple(replace(game, turns=self.turns(game)) for game in self.match.games)
+        return f"{id}:{hash(replace(self.match, games=games, questions=())) % 2**64:x}"
+
+
+def _without_verdict(event: ev.Event) -> ev.Event:
+    """An illegal play that stood is still a play, which everyone at the table saw."""
+    if isinstance(event, ev.Corrected | ev.Inserted):
+        return replace(event, event=_without_verdict(event.event))
+    return ev.Played(**vars(event)) if isinstance(event, ev.IllegalStood) else event

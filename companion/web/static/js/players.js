@@ -1,0 +1,112 @@
+// Everyone who has played, and one player's results, trend and head-to-heads.
+
+import { h, plural, replace, svg } from "./dom.js";
+import { icon } from "./icons.js";
+import { listScreen, matchRow } from "./matches.js";
+import { NAMELESS, folded, playerAddress, scoreName } from "./words.js";
+
+const ESTIMATE = "PR is GNU Backgammon’s estimate, from the matches that have been analysed. Lower is better.";
+
+/** Each match from each side, the oldest first. */
+function appearances(matches) {
+  const time = (match) => (match.evening ? Date.parse(match.started) : 0);
+  return [...matches]
+    .sort((one, other) => time(one) - time(other) || one.id - other.id)
+    .flatMap((match) =>
+      [0, 1].map((side) => ({
+        match,
+        name: match.players[side],
+        opponent: match.players[1 - side],
+        won: match.state === "finished" ? match.score[side] > match.score[1 - side] : null,
+        rating: match.ratings?.[side].pr != null && match.ratings[side],
+      })),
+    );
+}
+
+/** By name, whatever its case, with the most matches first. The newest spelling is used. */
+function byName(played, nameOf) {
+  const groups = new Map();
+  for (const one of played) groups.set(folded(nameOf(one)), [...(groups.get(folded(nameOf(one))) ?? []), one]);
+  return [...groups.values()].map((group) => [nameOf(group.at(-1)), group]).sort((a, b) => b[1].length - a[1].length);
+}
+
+const wins = (played) => scoreName([true, false].map((won) => played.filter((one) => one.won === won).length));
+
+/** A long match counts for more than a short one. */
+function meanRating(played) {
+  const rated = played.flatMap((one) => one.rating || []);
+  const sum = (of) => rated.reduce((total, rating) => total + of(rating), 0);
+  return rated.length ? (sum(({ pr, decisions }) => pr * decisions) / sum(({ decisions }) => decisions)).toFixed(1) : "–";
+}
+
+function table(label, groups) {
+  const row = ([name, played]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("a", { href: playerAddress(name), dir: "auto" }, name)),
+      [played.length, wins(played), meanRating(played)].map((cell) => h("td", {}, cell)),
+    );
+  const heads = [label, "Matches", "Won–lost", "PR"].map((head) => h("th.label", { scope: "col" }, head));
+  return h("table.standings", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, groups.map(row)));
+}
+
+function trend(played) {
+  const rated = played.filter((one) => one.rating);
+  if (rated.length < 2) return h("p.quiet", {}, "The trend shows once two matches have been analysed.");
+  const top = Math.max(5, Math.ceil(Math.max(...rated.map((one) => one.rating.pr)) / 5) * 5);
+  const spots = rated.map(({ rating }, i) => `${(1000 * i) / (rated.length - 1)} ${200 - (200 * rating.pr) / top}`);
+  const figures = rated.map((one) => one.rating.pr.toFixed(1));
+  const end = (i) => h("span", {}, `${rated.at(i).match.evening ?? "No date"} · ${figures.at(i)}`);
+  return h(
+    "figure.graph.panel.trend",
+    {},
+    h("figcaption.label", {}, `PR, match by match, from 0 to ${top}`),
+    svg(
+      "svg",
+      { viewBox: "0 0 1000 200", preserveAspectRatio: "none", role: "img", "aria-label": `PR: ${figures.join(", ")}` },
+      svg("path", { class: "rule", d: "M0 0H1000M0 100H1000M0 200H1000" }),
+      svg("path", { class: "line", d: `M${spots.join("L")}` }),
+      svg("path", { class: "line spots", d: spots.map((spot) => `M${spot}h0`).join("") }),
+    ),
+    h(".row.spread.small.quiet", {}, end(0), end(-1)),
+  );
+}
+
+const nobody = (text) => h(".empty", {}, icon("die"), h("h2", {}, text));
+
+export function playersScreen() {
+  const body = h(".stack");
+  return listScreen(h(".matches.page", {}, h("h1", {}, "Players"), body), body, (matches) => {
+    const named = appearances(matches).filter((one) => !NAMELESS.includes(one.name));
+    const groups = byName(named, (one) => one.name);
+    replace(body, groups.length ? [table("Player", groups), h("p.quiet.small", {}, ESTIMATE)] : nobody("Nobody yet"));
+  });
+}
+
+export function playerScreen(_, name) {
+  const body = h(".stack");
+  const heading = h(".row.spread", {}, h("h1", {}, name), h("a.button.plain", { href: "#/players" }, "All players"));
+  return listScreen(h(".matches.page", {}, heading, body), body, (matches, state) => {
+    const played = appearances(matches).filter((one) => folded(one.name) === folded(name));
+    if (!played.length) return replace(body, nobody("No matches under this name"));
+    const figure = (label, value) => h("", {}, h("dt.label", {}, label), h("dd", {}, value));
+    replace(
+      body,
+      h(".panel", {}, h("dl.figures", {}, figure("Won–lost", wins(played)), figure("PR", meanRating(played)))),
+      trend(played),
+      h("p.quiet.small", {}, ESTIMATE),
+      h("h2", {}, "Head to head"),
+      table(
+        "Against",
+        byName(played, (one) => one.opponent),
+      ),
+      h("h2", {}, plural(played.length, "match", "matches")),
+      h(
+        "ol.rows",
+        {},
+        played.reverse().map(({ match }) => matchRow(match, state, match.evening)),
+      ),
+    );
+  });
+}

@@ -1,0 +1,144 @@
+"""Which turns of a match need a person's look, and the likeliest ways to settle each."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from companion.record import events as ev
+from companion.record.game import VALUES, next_player
+from companion.record.match import Game, Record, Turn
+from companion.record.sheet import facing
+from companion.referee import commands as cmd
+from companion.rules import Play, Position, Roll, find_play, legal_plays, rolls_explaining, shifts
+from companion.views.words import conflict_words, describe, option_label, play_label
+
+Doubt = Literal["conflict", "question", "gap", "inferred", "unfinished"]
+MOST_CHOICES = 9  # one for each digit
+MOST_PLAYS = 4
+
+
+class Choice(NamedTuple):
+    label: str
+    command: cmd.Edit
+
+
+class Check(NamedTuple):
+    doubt: Doubt
+    text: str
+    choices: list[Choice]
+
+
+def check_of(record: Record, game: Game, turn: Turn, asked: tuple[int, ev.Question] | None) -> Check | None:
+    match = record.match
+    names = match.settings.players
+    if turn.conflict:
+        return _check("conflict", conflict_words(turn, names), _settlements(game, turn, names))
+    if asked:
+        return question_check(record, *asked)
+    if turn.kind == "double" and game.crawford and not turn.by_hand:
+        choices = [Choice("Take the double out", cmd.Delete(turn.number)), _accept(turn, "It stood")]
+        return Check("conflict", "There is no doubling in the Crawford game.", choices)
+    if turn.by_hand:
+        return None
+    if turn.kind == "board" and not isinstance(record.meant(turn.number), ev.OpeningTied):
+        return _check("gap", "The plays that led to this position are missing.", _bridges(game, turn))
+    if turn.mark == "inferred":
+        text = "This was not seen whole, and is what fits best."
+        return _check("inferred", text, iter([_accept(turn), *_rivals(turn, names)]))
+    return None
+
+
+def question_check(record: Record, number: int, question: ev.Question) -> Check:
+    labels = (option_label(option, record.match.settings.players) for option in question.options)
+    choices = (Choice(label, cmd.Answer(number, option)) for option, label in enumerate(labels))
+    return _check("question", describe(question, record.match), choices)
+
+
+def unfinished(count: int, game: Game, names: tuple[str, str]) -> Check:
+    pips = game.position.pips
+    choices = [
+        Choice(f"{names[loser]} resigned {words}", cmd.Insert("resign", loser, value=value, game=count))
+        for loser in sorted((0, 1), key=lambda player: -pips[player])
+        for value, words in VALUES.items()
+    ]
+    return Check("unfinished", "This game has no result. Add its last plays, or say who gave it up.", choices)
+
+
+def _check(doubt: Doubt, text: str, choices: Iterator[Choice]) -> Check:
+    return Check(doubt, text, list(choices)[:MOST_CHOICES])
+
+
+def _accept(turn: Turn, label: str = "It is right") -> Choice:
+    return Choice(label, cmd.Accept(turn.number))
+
+
+def _instead(turn: Turn, player: int, roll: Roll, play: Play) -> Choice:
+    return Choice(play_label(roll, play.moves), cmd.Replace("play", player, roll, play.notation, number=turn.number))
+
+
+def _to_the_same_end(turn: Turn, player: int) -> Iterator[Choice]:
+    before, after = facing(turn.before, player), facing(turn.after, player)
+    for roll in sorted(rolls_explaining(before, after), key=lambda roll: roll[0] == roll[1]):  # doubles are rarer
+        if (roll != turn.roll or turn.conflict) and (play := find_play(before, roll, after)):
+            yield _instead(turn, player, roll, play)
+
+
+def _nearest_plays(turn: Turn, player: int, roll: Roll) -> Iterator[Choice]:
+    """The other legal plays of the roll: first those that share most moves with the one written, then its end."""
+    before, after = facing(turn.before, player), facing(turn.after, player)
+    written = _moved(before, turn)
+
+    def distance(play: Play) -> tuple[int, int]:
+        apart = sum(abs(one - other) for one, other in zip(play.result.mover, written, strict=True))
+        return apart, len(shifts(play.result, after))
+
+    plays = [play for play in legal_plays(before, roll) or (Play((), before),) if play.result != after]
+    return (_instead(turn, player, roll, play) for play in sorted(plays, key=distance)[:MOST_PLAYS])
+
+
+def _moved(before: Position, turn: Turn) -> list[int]:
+    counts = list(before.mover)
+    for source, target, _ in turn.moves:
+        counts[source] -= 1
+        counts[target] += 1
+    return counts
+
+
+def _rivals(turn: Turn, names: tuple[str, str]) -> Iterator[Choice]:
+    if turn.player is None:
+        return
+    if turn.roll:
+        yield from list(_to_the_same_end(turn, turn.player))[:MOST_PLAYS]
+        yield from _nearest_plays(turn, turn.player, turn.roll)
+    elif turn.kind == "resign":
+        for loser in (turn.player, 1 - turn.player):
+            for value, words in VALUES.items():
+                if (loser, value) != (turn.player, turn.value):
+                    command = cmd.Replace("resign", loser, value=value, number=turn.number)
+                    yield Choice(f"{names[loser]} resigned {words}", command)
+
+
+def _bridges(game: Game, turn: Turn) -> Iterator[Choice]:
+    index = game.turns.index(turn)
+    if turn.number != game.started:
+        due = next_player(game.turns[:index])
+        if turn.before == turn.after and index and turn.cube == game.turns[index - 1].cube:
+            yield Choice("Nothing is missing: take the mark out", cmd.Delete(turn.number))
+        else:
+            for player in (0, 1) if due is None else (due,):
+                yield from list(_to_the_same_end(turn, player))[:MOST_PLAYS]
+    yield _accept(turn, "Leave the gap")
+
+
+def _settlements(game: Game, turn: Turn, names: tuple[str, str]) -> Iterator[Choice]:
+    player, number = turn.player or 0, turn.number
+    other = 1 - player
+    if turn.conflict == "moves" and turn.roll:
+        yield from list(_to_the_same_end(turn, player))[:MOST_PLAYS]
+        yield from _nearest_plays(turn, player, turn.roll)
+    elif turn.conflict == "game_over" and turn is not game.turns[-1]:
+        yield Choice("Take out this turn and all after it", cmd.Delete(number, rest=True))
+    elif turn.conflict == "no_double":
+        yield Choice(f"{names[other]} had doubled", cmd.Insert("double", other, before=number))
+    elif turn.conflict == "no_reply":
+        yield Choice("The double was taken", cmd.Insert("take", before=number))
+    yield Choice("Take this turn out", cmd.Delete(number))

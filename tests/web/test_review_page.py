@@ -1,0 +1,167 @@
+"""Checking and repairing a match in the review."""
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect
+
+from companion.record import events as ev
+from companion.record.files import parse_match, write_mat
+from companion.record.seating import Seating
+from companion.referee.commands import EnterPlay, EnterRoll
+from tests.table.matches import store
+from tests.web.pages import DESKTOP, SLOW_NETWORK, SMALL_TEXT, button, enter, filmed
+
+OPENING = ("65 24/13", "21 13/11 6/5", "21 24/23 13/11", "43 13/9 13/10", "21 23/21 6/5")
+
+
+def review(served, visit, record, source="video", **device):
+    id = store(served.journal, record, source)
+    page = visit(f"{served.url}#/matches/{id}", **device)
+    expect(page.locator(".step")).to_be_visible()
+    return page
+
+
+def listed(page):
+    return page.locator(".turns .moves")
+
+
+def test_a_correction_keeps_the_later_plays_and_shows_on_the_other_phone(tapped, visit):
+    enter(tapped, "51 8/2", "63 13/7 6/3", "65 13/7 8/3")
+    page, other = visit(tapped.url), visit(f"{tapped.url}#/matches/1")
+    page.get_by_role("button", name="8/2").tap()
+    page.get_by_label("Moves").fill("8/7 8/3")
+    tapped.do(EnterRoll((2, 1)), EnterPlay("13/10"))  # play goes on meanwhile
+    button(page, "Save").tap()
+    expect(listed(other)).to_have_text(["8/7 8/3", "13/7 6/3", "13/7 8/3", "13/10"])
+    other.get_by_role("button", name="Changes").tap()
+    other.get_by_role("button", name="Undo: Game 1").tap()
+    expect(listed(page).last).to_have_text("8/2")
+
+
+def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):
+    record = filmed(*OPENING, inferred=(0, 2))
+    record.add(ev.Question((ev.Option(record.events[9]), ev.Option(ev.Doubled(1))), 9))
+    page = review(tapped, visit, record, **DESKTOP)
+    step, to_check = page.locator(".step"), page.get_by_role("button", name="To check")
+    expect(to_check).to_have_text("To check3")
+    expect(step).to_contain_text("1:00 in final.mp4")
+    page.keyboard.press("1")
+    expect(step).to_contain_text("24/23 13/11")
+    page.keyboard.press("e")
+    page.keyboard.type("21 13/10\n")
+    expect(page.get_by_role("dialog")).to_contain_text("Ann's 2-1: 23/21 6/5 no longer fits")
+    assert not tapped.journal.match(1).game.turns[2].corrected
+    page.keyboard.press("Enter")
+    expect(step.locator(".tag")).to_have_text("Corrected")
+    page.keyboard.press("n")
+    expect(step).to_contain_text("What did Bo do?")
+    page.keyboard.press("1")
+    expect(step.locator(".tag")).to_have_text("Conflict")
+    assert "Illegal" not in write_mat(tapped.journal.sheet(1))
+    expect(step.locator(".choice").first).to_contain_text("6/5")
+    page.keyboard.press("1")
+    expect(page.locator(".toast")).to_have_text("Nothing is left to check.")
+    expect(to_check).to_have_text("To check")
+    for left in (1, 2):
+        page.keyboard.press("u")
+        expect(page.get_by_role("dialog").or_(page.get_by_text("Undone."))).to_be_visible()
+        if left == 1:
+            page.keyboard.press("Enter")
+        expect(to_check).to_have_text(f"To check{left}")
+
+
+def test_turns_are_added_and_taken_out(tapped, visit):
+    page = review(tapped, visit, filmed("31 8/5 6/5", "42 8/4 6/4"))
+    button(page, "Add after").tap()
+    page.get_by_role("radio", name="Double").tap()
+    button(page, "Save").tap()
+    button(page, "Save it").tap()
+    expect(page.locator(".step")).to_contain_text("Doubles to 2")
+    button(page, "Next play").tap()
+    button(page, "The double was taken").tap()
+    expect(listed(page)).to_have_text(["8/5 6/5", "Doubles to 2", "Takes", "8/4 6/4"])
+    page.get_by_role("button", name="Doubles to 2").tap()
+    button(page, "Take out").tap()
+    expect(page.locator(".effects")).to_have_text("Ann's “Takes” is taken out.")
+    button(page, "Save it").tap()
+    expect(listed(page)).to_have_text(["8/5 6/5", "8/4 6/4"])
+
+
+def test_a_finished_match_loses_its_result_only_after_a_warning_and_gets_another(tapped, visit):
+    record = filmed("31 8/5 6/5")
+    for event in (ev.Doubled(1), ev.Passed(0), ev.GameStarted(Seating()), ev.Resigned(1, 3, points=5)):
+        record.add(event)
+    page = review(tapped, visit, record, **DESKTOP)
+    page.get_by_role("button", name="Passes").click()
+    button(page, "Correct this turn").click()
+    page.get_by_role("radio", name="Take").click()
+    button(page, "Save").click()
+    expect(page.locator(".effects li").first).to_have_text("Game 1 loses its result (Bo wins 1 point).")
+    button(page, "Cancel").click()
+    assert tapped.journal.listing(1).score == (5, 1)
+    page.keyboard.press("e")
+    page.get_by_role("radio", name="Take").click()
+    button(page, "Save").click()
+    button(page, "Save it").click()
+    page.get_by_role("button", name="No result").click()
+    page.get_by_role("button", name="Ann resigned a gammon").click()
+    button(page, "Save it").click()
+    expect(page.locator(".turns .result").first).to_have_text("Bo wins 4 points by resignation")
+
+    button(page, "This match").click()
+    button(page, "Swap colours in game 1").click()
+    expect(page.locator(".effects")).to_contain_text("Game 1: Ann wins 4 points, in place of Bo winning 4 points.")
+    button(page, "Cancel").click()
+
+
+def test_the_header_of_a_finished_match_is_changed_and_its_id_is_not(tapped, visit):
+    record = filmed("31 8/5 6/5")
+    record.add(ev.Resigned(1, 3, points=5))
+    page = review(tapped, visit, record)
+    id = tapped.journal.sheet(1).tag("Match ID")
+    button(page, "This match").tap()
+    button(page, "Names, length and header").tap()
+    page.get_by_label("First player").fill("Işıl")
+    page.get_by_role("radio", name="3", exact=True).tap()
+    page.get_by_text("Event and header").tap()
+    page.get_by_label("Event", exact=True).fill("Spring Open")
+    page.get_by_label("Date").fill("2024-05-06")
+    button(page, "Save").tap()
+    expect(page.locator(".scoreboard .name")).to_have_text(["Işıl", "Bo"])
+    sheet = parse_match(tapped.journal.exported(1).read_bytes())
+    assert (sheet.players[0], sheet.length) == ("Işıl", 3)
+    assert dict(sheet.tags) == {"Match ID": id, "Event": "Spring Open", "EventDate": "2024.05.06"}
+
+
+def test_two_reviewers_do_not_add_the_same_turn_twice(tapped, visit):
+    quick = review(tapped, visit, filmed("31 8/5 6/5"))
+    slow = visit(quick.url, script=SLOW_NETWORK)
+    for page in (slow, quick):
+        button(page, "Add after").tap()
+        page.get_by_label("Moves").fill("42 8/4 6/4")
+    slow.evaluate("deafen()")
+    button(quick, "Save").tap()
+    expect(listed(quick)).to_have_count(2)
+    button(slow, "Save").tap()
+    expect(slow.locator("dialog .refusal")).to_contain_text("just changed")
+    assert len(tapped.journal.match(1).game.turns) == 2
+
+
+def test_a_step_has_its_pictures_and_no_label_is_under_12_pixels(tapped, visit):
+    id = store(tapped.journal, filmed(*OPENING, inferred=(1,)), "video")
+    for number in range(2, 12):
+        tapped.journal.keep_evidence(
+            id, number, cv2.imencode(".jpg", np.zeros((90, 100 + number), np.uint8))[1].tobytes()
+        )
+    page = visit(f"{tapped.url}#/matches/1/5")
+    for caption, number in (("Before the throw", 3), ("The throw", 4), ("After the play", 5)):
+        expect(page.get_by_alt_text(caption, exact=True)).to_have_js_property("naturalWidth", 100 + number)
+    assert page.evaluate(SMALL_TEXT) == []
+    button(page, "Correct this turn").tap()
+    page.wait_for_function(f"!({SMALL_TEXT})().length")
+    enter(tapped, "31 8/5 6/5")
+    for screen, ready in (("", ".turns li"), ("setup", "form"), ("matches", ".match"), ("players/Ann", ".match")):
+        page.goto(f"{tapped.url}#/{screen}")
+        expect(page.locator(f"main {ready}").first).to_be_visible()
+        page.wait_for_function(f"!({SMALL_TEXT})().length")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
