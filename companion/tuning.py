@@ -37,8 +37,9 @@ PUSHED = 0.5  # unless the next one may be the same dice, moved
 PLAYED_VOID = 5.0  # a void throw is played
 ONE_DIE = 3.0  # a throw is played of which one die was not seen
 THROWN_EARLY = 4.0  # a throw lands before the last one has been played
-UNSEEN = 6.0  # a turn is played with no throw seen,
-UNSEEN_ANYWAY = 2.0  # or the same where no throw could have been seen
+UNSEEN = 6.0  # a turn is played with no throw seen
+TOO_LATE_TO_PLAY = 8.0  # a throw is played by checkers that were moved before it landed
+UNSEEN_ANYWAY = 2.0  # the same as UNSEEN, where no throw could have been seen
 NO_THROW = 0.5  # a closed-out player does not throw
 
 # The prices of what happens to the game. A lower ILLEGAL catches more, and accuses on less.
@@ -47,12 +48,13 @@ ILLEGAL = 6.0
 ODD_PLAY = 2.0  # is added unless it is a common slip: a miscount, or a die left unplayed
 DISTURBED = 7.0  # checkers are moved between two turns
 SHIFT = 1.0  # is added to ILLEGAL and DISTURBED for each checker more or fewer on a place,
-VANISHED = 9.0  # and this if any checker leaves the board or comes back for no reason,
+VANISHED = 6.0  # and this if any checker leaves the board or comes back for no reason,
 BORNE_OFF = 3.0  # or this if it is the mover's, who is bearing off or nearly
-GAP, GAP_UNWATCHED = 18.0, 10.0  # the game goes on from a position that no turns lead to
+GAP, GAP_UNWATCHED = 20.0, 10.0  # the game goes on from a position that no turns lead to
 JOINED = 10.0  # a game is already under way
 TURNED = 6.0  # the board or the camera was turned round while nobody watched
 DOUBLE, TAKE, PASS, BEAVER = 4.0, 0.5, 1.0, 2.0
+WRONG_DOUBLE = 3.0  # the cube is offered when it may not be
 RESIGN = 8.0
 REOPENED = 5.0  # a board that fitted nothing was only on its way: a play is mended, changed or swept up
 SWEPT = 9  # checkers off their points, from which the game may have been given up
@@ -74,7 +76,7 @@ HINDSIGHT, HINDSIGHT_RECORDED = 12, 60  # the entries that can still be revised,
 # What the referee makes of it.
 
 NEAR = 4.0  # a history this near the best is enough to stop an accusation
-ASK = 3.0  # and this near, to raise a question
+ASK = 3.0  # and this near, to raise a question; an illegal one raises it from NEAR
 MARK = 8.0  # and this near, to mark a play as inferred
 SURELY_VOID = 0.85  # the chance needed to call a throw void,
 SURELY_A_DIE = 0.9  # of a thing that is a die with this chance

@@ -10,6 +10,7 @@ from companion.decoding.throws import Waiting
 from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
 from companion.rules import START
+from companion.sighting import PLACES
 from companion.tracking.observation import Observation, Throw
 
 
@@ -19,6 +20,7 @@ class Context:
     def __init__(self, seen: Observation, settings: Settings) -> None:
         self.seen, self.settings = seen, settings
         self.best = math.inf
+        self.in_view = not seen.busy and not seen.hidden[:PLACES].any()
         self.root = History(State())
         self.evidence = self.fresh = Evidence(seen)  # with the root's past readings counted, and without
         self._waiting: dict[tuple[float, bool], Waiting] = {}
@@ -31,7 +33,7 @@ class Context:
 
     @property
     def unwatched(self) -> bool:
-        return self.seen.unwatched > max(self.root.since, self.root.rested)
+        return self.seen.unwatched > self.root.rested
 
     @property
     def unseen_price(self) -> float:
@@ -49,5 +51,6 @@ class Context:
 
     def play_price(self, history: History, throw: Throw) -> float:
         """Checkers that were already being moved well before a throw landed were not moved by it."""
-        too_late = history.moving_since is not None and throw.t > history.moving_since + tuning.TOGETHER
-        return self.waiting(history.state).play[throw.t] + tuning.UNSEEN * (too_late and not throw.repeats)
+        leeway = 0.0 if history.reopened else tuning.TOGETHER
+        too_late = history.moving_since is not None and throw.t > history.moving_since + leeway
+        return self.waiting(history.state).play[throw.t] + tuning.TOO_LATE_TO_PLAY * (too_late and not throw.repeats)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion import tuning
 from companion.decoding.history import History, Rival, Step
 from companion.decoding.search import Search, survival
-from companion.decoding.throws import drop_price
+from companion.decoding.throws import Waiting
 from companion.record import events as ev
 from companion.record.settings import Settings
 from companion.tracking.observation import Observation
@@ -61,16 +61,12 @@ class Decoder:
         old = [throw for throw in self.last.throws if throw.t < oldest] if self.last else []
         if not (self.last and old):
             return self.histories
-        last, settings = self.last, self._settings
-        return [
-            replace(
-                each,
-                cost=each.cost
-                + sum(drop_price(t, last, settings, each.state.opening) for t in old if t.t > each.state.used),
-                state=each.state._replace(used=max(each.state.used, old[-1].t)),
-            )
-            for each in self.histories
-        ]
+        histories = []
+        for each in self.histories:
+            prices = Waiting(self.last, self._settings, each.state.used, each.state.opening).drop
+            state = each.state._replace(used=max(each.state.used, old[-1].t))
+            histories.append(replace(each, state=state, cost=each.cost + sum(prices.get(throw.t, 0) for throw in old)))
+        return histories
 
     def settle(self, count: int) -> None:
         """The best history's first steps can no longer change."""

@@ -116,6 +116,16 @@ class Evidence:
     def own_cost(self, seating: Seating, player: int, position: Position) -> float:
         return float(self.own_costs(seating, player, _cells_of(facing(position, player)), position.is_race)[0])
 
+    def moved_forward(self, seating: Seating, player: int, position: Position) -> bool:
+        """Whether some of this player's checkers seem to have moved, and none backward."""
+        table = self._seen.costs.ravel()[_order(seating, player)].reshape(ROWS, -1)
+        seen, held = (
+            COUNTS[(table[:BAR] + np.abs(COUNTS) / 1000).argmin(axis=1)].clip(0),
+            np.array(position[player][1:]),
+        )
+        sure = table[_ROWS[:BAR], held + CHECKERS] > tuning.HIDDEN_PLACE
+        return self.own_cost(seating, player, position) > 1 and bool((((seen - held) * sure)[::-1].cumsum() <= 0).all())
+
     def misfit(self, seating: Seating, position: Position) -> float:
         """What the position would cost if nothing had been paid, less its worst place, which may just be misread."""
         costs = self._seen.costs[_ROWS, _columns(seating, position)]
@@ -125,13 +135,13 @@ class Evidence:
         """How many checkers have surely left the places on which this position has them."""
         columns, costs = _columns(seating, position), self._seen.costs
         counts = columns - CHECKERS
-        left = ((counts - COUNTS[costs.argmin(axis=1)]) * np.sign(counts)).clip(0, np.abs(counts))
+        left = ((counts - self._seen.counts) * np.sign(counts)).clip(0, np.abs(counts))
         return int(left[costs[_ROWS, columns] > tuning.TROUBLE].sum())
 
     def pay(self, seating: Seating, position: Position) -> Paid:
         seen, was, columns = self._seen, self._paid, _columns(seating, position)
         now = seen.costs[_ROWS, columns]
-        slips = (columns - seen.costs.argmin(axis=1)) * (now > tuning.SAME_MISTAKE)
+        slips = (columns - CHECKERS - seen.counts) * (now > tuning.SAME_MISTAKE)
         paid = Paid(columns, seen.since, np.maximum(now, was.costs * (columns == was.columns)), slips)
         if not seen.hidden.any():
             return paid

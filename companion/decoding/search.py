@@ -1,11 +1,10 @@
 """Every way in which some histories can go on to explain one more observation, and what each way costs."""
 
 import math
-from dataclasses import replace
 
 from companion import tuning
 from companion.decoding.context import Context
-from companion.decoding.cube import cube_cost
+from companion.decoding.cube import cube_cost, refusal
 from companion.decoding.evidence import beginnings_of
 from companion.decoding.history import History, State
 from companion.decoding.throws import rolls
@@ -35,7 +34,7 @@ class Search(Context):
         if self.affords(history.cost + history.owed):
             self._end(history)
             for each in transitions.after(history) if turns else ():
-                last = each.steps[-1].event
+                last = each.steps[-1].event if each.steps else None
                 self._go_on(
                     each, transitions, 0 if isinstance(last, ev.BoardTaken) else turns - isinstance(last, ev.Played)
                 )
@@ -49,22 +48,21 @@ class Search(Context):
         if not self.affords(cost + waiting + history.owed):
             return
         if not state.playing:
-            idle = History(state, history.steps, cost + history.owed, history.paid, *past)
-            self._keep(replace(idle, pending=self._idle_cost(state), waiting=waiting))
+            cost += history.owed + self._idle_cost(state)
+            self._keep(History(state, history.steps, cost, history.paid, *past, waiting=waiting))
             return
         at_rest = max(self.evidence.cost(state.seating, state.position), history.owed)
         if self.seen.cause == "throw":
             at_rest += tuning.STILL_WRONG * self.evidence.misfit(state.seating, state.position)
         if self.affords(cost + at_rest + waiting):
             paid = self.evidence.pay(state.seating, state.position)
-            self._keep(
-                History(state, history.steps, cost + at_rest, paid, history.since, t, history.rivals, waiting=waiting)
-            )
+            rested = (history.since, t if self.in_view else history.rested, history.rivals)
+            self._keep(History(state, history.steps, cost + at_rest, paid, *rested, waiting=waiting))
         if at_rest > tuning.IN_HAND and self._may_be_moving(history):
             pending = min(tuning.LOST, *(self._moving_cost(history, player) for player in history.on_turn))
-            reopened = history.reopened or pending == tuning.LOST
-            cost += tuning.REOPENED * (reopened != history.reopened)
-            pending = max(pending - tuning.REOPENED * (pending == tuning.LOST), history.owed)
+            in_hand = any(throw.lifted is None for throw in self.waiting(state).landed)
+            reopened = history.reopened or (pending == tuning.LOST and self.in_view and not in_hand)
+            cost, pending = cost + tuning.REOPENED * (reopened != history.reopened), max(pending, history.owed)
             moving = (history.owed, reopened, pending, waiting, history.moving_since or t)
             self._keep(History(state, history.steps, cost, history.paid, *past, *moving))
 
@@ -96,8 +94,9 @@ class Search(Context):
             if other < tuning.LOST and (throw.snatched or seen.cause == "rest" or throw is not seen.throws[-1]):
                 half_made = beginnings_of(facing(state.position, player), rolls(throw)[0][0])
                 costs.append(float(evidence.costs(state.seating, player, half_made).min()) + tuning.SNATCHED)
-        elif evidence.own_cost(state.seating, player, state.position) > 1:
-            costs.append(other + self.unseen_price + tuning.SNATCHED * (seen.cause == "throw"))
+        elif evidence.moved_forward(state.seating, player, state.position):
+            stopped = seen.cause in ("throw", "still") and not seen.diceless
+            costs.append(other + self.unseen_price + tuning.IN_HAND + tuning.NEAR * stopped)
         return min(costs, default=math.inf)
 
     def _idle_cost(self, state: State) -> float:
@@ -112,12 +111,19 @@ class Search(Context):
         cube, cause, state = self.seen.cube, self.seen.cause, history.state
         if cube is None or cause not in ("cube", "throw") or not self.settings.cube:
             return 0.0
-        passing = history is not self.root and isinstance(history.steps[-1].event, ev.Passed)
+        passing = history is not self.root and any(isinstance(step.event, ev.Passed) for step in history.steps[-1:])
         if not (cost := cube_cost(cube, state) if state.playing or passing else 0.0):
             return cost
+        if cube.on_surface and state.playing and state.offer is None and not self._may_double(state):
+            cost = min(cost, tuning.WRONG_DOUBLE)
         if cause == "cube" and self.root.state.offer is None and cube_cost(cube, State()) < 1:
             cost = min(cost, tuning.SNATCHED)  # it is often the first thing to be put back for another game
         return cost if cause == "cube" else tuning.STILL_WRONG * cost * (cost > tuning.CUBE_OFFERED)
+
+    def _may_double(self, state: State) -> bool:
+        waiting = self.waiting(state)
+        thrown = any(throw.lifted is None and waiting.drop[throw.t] > 1 for throw in waiting.landed)
+        return not thrown and not refusal(self.settings, state, state.turn or 0)
 
 
 def survival(history: History) -> float:

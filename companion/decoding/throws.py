@@ -81,7 +81,13 @@ class Waiting:
         self.landing = self.throws[-1] if self.throws and seen.cause == "throw" else None
         self.landed = [throw for throw in self.throws if throw is not self.landing]
         self.play = {throw.t: _prices(throw, settings)[0] for throw in self.throws}
-        self.drop = {throw.t: drop_price(throw, seen, settings, opening) for throw in self.throws}
+        self.drop = {throw.t: drop_price(throw, seen, settings) for throw in self.throws}
+        for throw in self.throws if opening else ():  # opening dice are thrown again after a tie, and by custom
+            tied = throw.roll is None or throw.roll[0] == throw.roll[1]
+            if throw.dice and (tied or settings.opening == "afresh"):
+                self.drop[throw.t] = min(self.drop[throw.t], tuning.PUSHED)
+            if not tied and self.play[throw.t] < 1:
+                break
 
     def usable(self) -> Iterator[tuple[Throw, float]]:
         """Each throw that may have been played by now, with the price of there being others before and after it."""
@@ -99,12 +105,10 @@ class Waiting:
         return sum(earlier[:-1]) + early + min(last, tuning.SNATCHED * snatched)
 
 
-def drop_price(throw: Throw, seen: Observation, settings: Settings, opening: bool = False) -> float:
-    """The price of a throw's never being played. Opening dice are thrown again after a tie, and by custom."""
+def drop_price(throw: Throw, seen: Observation, settings: Settings) -> float:
+    """The price of a throw's never being played."""
     price, following = _prices(throw, settings)[1], next((each for each in seen.throws if each.t > throw.t), None)
     if following and following.repeats:
         return min(price, tuning.PUSHED)
-    if opening and throw.lifted is not None:
-        return min(price, 2 * tuning.PUSHED)
     # It may have landed in the wrong half.
     return min(price, tuning.SNATCHED) if following and settings.landing == "right_half" and not throw.given else price

@@ -41,7 +41,7 @@ class Transitions:
                 yield from self._turns(history, player, first)
         if self._rare and first:
             if state.offer is None and self._swept(state):
-                yield self._resignation(history)
+                yield from self._put_away(history) if state.opening else [self._resignation(history)]
             yield from self._gaps(history)
 
     def _then(
@@ -81,7 +81,9 @@ class Transitions:
                 made_up = ev.Played(player, made_up_roll(start), state.position, (), "made_up", state.position)
                 yield self._then(history, made_up, tuning.NO_THROW)
         elif self._rare:  # a throw that landed before the play was made would have been this player's
-            passed_over = sum(waiting.drop[throw.t] for throw in waiting.landed)
+            passed_over = sum(
+                max(waiting.drop[each.t], tuning.SNATCHED * throws.is_plain(each)) for each in waiting.landed
+            )
             yield from self._plays(history, player, None, context.unseen_price + passed_over)
         if self._may_have_doubled(state, player):
             yield self._then(self._without_throws(history), ev.Doubled(player), tuning.DOUBLE)
@@ -92,8 +94,9 @@ class Transitions:
         if not affords(spent):
             return
         start, race = facing(state.position, player), state.position.is_race
-        # With no sign that this player has moved, only a roll that cannot be played is worth finding.
-        moved = evidence.own_cost(state.seating, player, state.position) > tuning.IN_HAND
+        # With no sign that this player has moved or ended a turn, only a roll that cannot be played is worth finding.
+        over = throw is not None and throw.lifted is not None
+        moved = over or evidence.own_cost(state.seating, player, state.position) > tuning.IN_HAND
         if not moved and (race or not (throw or start.mover[BAR])):
             return
         for roll, roll_cost in throws.rolls(throw) if throw else throws.ANY_ROLL:
@@ -126,6 +129,13 @@ class Transitions:
         play = play_event(player, throw.roll, state.position, position, "inferred" if doubted else None)
         if isinstance(play, ev.IllegalStood):
             before, after = facing(state.position, player), facing(position, player)
+            # Dice that are lifted before the play, and checkers that then go back, are how a resignation begins.
+            if (
+                throw.snatched
+                and any(now > was for now, was in zip(after.pips, before.pips, strict=True))
+                and after.other[BAR] == before.other[BAR]
+            ):
+                return
             common = is_beginning(before, throw.roll, after) or rolls_explaining(before, after)
             yield self._then(history, play, price + shifts + tuning.ODD_PLAY * (not common), throw)
 
@@ -151,11 +161,17 @@ class Transitions:
     def _swept(self, state: State) -> bool:
         """Whether the board is in such disorder, or set up again, that the game may have been given up."""
         context = self._context
-        if state.opening or self._evidence.cost(state.seating, state.position) < tuning.LOST:
+        if self._evidence.cost(state.seating, state.position) < tuning.LOST:
             return False
         on_board = 2 * CHECKERS - state.position.mover[OFF] - state.position.other[OFF]
         least = on_board - 3 if context.unwatched else min(tuning.SWEPT, 0.6 * on_board)
         return context.start[0] < tuning.LOST or context.fresh.gone(state.seating, state.position) >= least
+
+    def _put_away(self, history: History) -> Iterator[History]:
+        """Checkers that were set up and never played with began no game."""
+        if history.steps and isinstance(history.steps[-1].event, ev.GameStarted):
+            state = history.steps[-1].before._replace(used=history.state.used)
+            yield History(state, history.steps[:-1], history.cost + tuning.TURNED, rested=history.rested)
 
     def _resignation(self, history: History) -> History:
         """Few players trouble to take off their last checkers, so a roll that wins counts as played."""
@@ -194,9 +210,10 @@ class Transitions:
                 yield replace(turned, paid=context.fresh.pay(seating, state.position))
         landed = seen.throws[:-1] if seen.cause == "throw" else seen.throws
         in_hand = (throw for throw in landed if throw.t > state.used or (throw.lifted or math.inf) > history.rested)
-        if all(throws.drop_price(throw, seen, self._settings, state.opening) <= 1 for throw in in_hand):
+        prices = context.waiting(state).drop
+        if all(prices.get(each.t, throws.drop_price(each, seen, self._settings)) <= 1 for each in in_hand):
             yield from self._disturbed(history)
-        if not state.opening:
+        if not (state.opening and history.steps):
             price = tuning.GAP_UNWATCHED if context.unwatched else tuning.GAP
             yield from self._taken(self._without_throws(history, most=tuning.SNATCHED), price, 0.1)
 

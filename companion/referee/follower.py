@@ -66,11 +66,11 @@ class Follower:
         if last := self.tracker.lose_sight():
             self._observe(last)
 
-    def close_turn(self) -> None:
+    def close_turn(self, tapping: bool = False) -> None:
         """The players have gone on to something else, so a play that lies complete is over."""
         if self.sighted and self._decoder.last:
             for throw in self.tracker.dice.throws[-1:]:
-                if throw.given and self.moving:
+                if throw.given and (tapping or self.moving):
                     self.tracker.dice.end(throw, self.tracker.t)
             self._observe(self.tracker.observe("end"))
 

@@ -119,17 +119,13 @@ class Orders:
     def _tap_roll(self, roll: Roll, player: int | None) -> None:
         """With the board in view, tapped dice are one more throw, unless they say what the dice in hand show."""
         follower = self._follower
-        hand = follower.calls.in_hand
-        if not (hand and hand.dice):
-            follower.close_turn()
-        game, hand = self._entries.begin(), follower.calls.in_hand
-        if (
-            hand
-            and (player is None or player in on_turn(game))
-            and (hand.dice or player is not None or not follower.moving)
-        ):
+        hand, game = follower.calls.in_hand, self._scorer.match.playing
+        if hand and game and (player == game.turn is not None or (hand.dice and player in (None, *on_turn(game)))):
             self._reread(hand, roll)
-        elif game.opening and not hand and not follower.moving:
+            return
+        follower.close_turn(tapping=True)
+        game, hand = self._entries.begin(), follower.calls.in_hand
+        if game.opening and not hand and not follower.moving:
             self._entries.roll(roll, player)
             follower.restart()
         else:

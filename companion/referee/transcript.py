@@ -54,8 +54,12 @@ class Transcript:
         (event, thrown, _), later = best.steps[index], [step.event for step in best.steps[index + 1 :]]
         if seen is None or any(isinstance(each, ev.Played) for each in later):
             return seen is None
-        next_throws = [throw for throw in seen.throws if throw.t > best.state.used and throw.roll and not throw.repeats]
-        gone_on = best.moving or any(map(is_plain, next_throws)) or any(isinstance(e, ev.Doubled) for e in later)
+        next_throws = [throw for throw in seen.throws if throw.t > best.state.used and throw.roll]
+        gone_on = (
+            best.moving
+            or any(is_plain(each) and not each.repeats for each in next_throws)
+            or any(isinstance(e, ev.Doubled) for e in later)
+        )
         match event:
             case ev.IllegalStood():
                 return not gone_on and best.state.playing
@@ -74,6 +78,9 @@ class Transcript:
 
     def _write(self, same: int, new: tuple[Step, ...]) -> None:
         scorer, record, old = self._scorer, self._scorer.record, self._written[same:]
+        first, game = new[0] if new and not old else None, scorer.match.playing
+        if first and isinstance(first.event, ev.Played) and first.throw is not None and game and not game.roll:
+            scorer.add(ev.Rolled(first.event.player, first.event.roll, at=first.throw))  # only now known to be theirs
         entries = revise(scorer, [Entry(step.event, n) for step, n in old], [self._marked(step.event) for step in new])
         self._written[same:] = zip(new, (entry.number for entry in entries), strict=True)
         used = [step.throw for step in new if step.throw is not None]
@@ -89,7 +96,11 @@ class Transcript:
 
     def _marked(self, event: ev.Event) -> ev.Event:
         if isinstance(event, ev.Played) and not event.mark:
-            doubted = any(rival.behind < tuning.MARK for rival in self._decoder.rivals(event) if _is_legal(rival.other))
+            doubted = any(
+                rival.behind < tuning.MARK
+                for rival in self._decoder.rivals(event)
+                if _is_legal(rival.other) and rival.other.mark != "made_up"
+            )
             return replace(event, mark="inferred") if doubted else event
         return event
 
@@ -107,7 +118,11 @@ class Transcript:
             return resignations(step.before, self._scorer.match.settings)
         if not isinstance(play, ev.Played):
             return []
-        rivals = (rival.other for rival in self._decoder.rivals(play) if rival.behind < tuning.ASK)
+        rivals = (
+            rival.other
+            for rival in self._decoder.rivals(play)
+            if rival.behind < (tuning.ASK if _is_legal(rival.other) else tuning.NEAR)
+        )
         others = [other for other in rivals if (play.moves or other.moves) and (_is_legal(other) or not self.held)]
         urgent = any(not _is_legal(other) or other.position == play.position for other in others)
         return [play, *others] if urgent or last_chance else []

@@ -18,7 +18,7 @@ class Announcer:
     def __init__(self, panel: Panel, voice: Voice) -> None:
         self._panel, self._voice = panel, voice
         self._lasting: Signal | None = None
-        self._unsaved = False
+        self._unsaved = self._set_up = False
 
     def __call__(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> None:
         silent = snapshot.settings.silent
@@ -27,6 +27,10 @@ class Announcer:
             self._lasting = None
         self._light(_lasting(snapshot), events)
         calls = [describe(event, snapshot.match) for event in events if isinstance(event, CALLS)]
+        alert = snapshot.view.alert
+        if alert and alert.kind == "set_up" and not (calls or self._set_up):  # before a match it has no event
+            calls.append(alert.text)
+        self._set_up = alert is not None and alert.kind == "set_up"
         if snapshot.unsaved and not self._unsaved:
             calls.append("The match is not being saved.")
         self._unsaved = bool(snapshot.unsaved)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.sighting import COUNTS, PLACES, Flags, Floats, SeenCube, SeenDie
 
@@ -51,6 +52,11 @@ class Observation:
     busy: bool = False  # a hand is at work over the board
     unwatched: float = -1.0  # when the view was last broken, or too poor to accuse by
     diceless: bool = False  # the table has nothing to see dice with
+
+    @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        """The likeliest count of each row. Of those that a sensor cannot tell apart, it is the least."""
+        return np.asarray(COUNTS[(self.costs + np.abs(COUNTS) / 1000).argmin(axis=1)])
 
     def to_bytes(self) -> bytes:
         rest = {name: getattr(self, name) for name in ("t", "cause", "busy", "unwatched", "diceless")}

@@ -29,7 +29,8 @@ class Tracker:
         self._seen_at = np.full(ROWS, -np.inf)
         self._look: int | None = None
         self._obscured = b""
-        self._moved = self._stirred = self._last_view = 0.0  # when a count last changed, and anything did
+        self._played = self._moved = self._stirred = 0.0  # when a count last changed; or that or the dice; or anything
+        self._last_view = 0.0
         self._unwatched = -1.0
         self._cube_in_view: tuple[SeenCube, float] | None = None
         self._observed: tuple[object, ...] = ()
@@ -86,7 +87,7 @@ class Tracker:
         hidden = self._hidden & ~np.asarray(recent)
         costs = np.where(hidden[:, None], np.minimum(self._costs, tuning.HIDDEN_PLACE), self._costs)
         busy = not self.clear and self.still_for < tuning.UNDER_HANDS and cause not in ("break", "end")
-        self._observed, self._rested = self._scene(), cause == "rest" and self.clear and self._just_lifted()
+        self._observed, self._rested = self._scene(), cause == "rest" and self.clear
         self._unobserved, self._was_busy, self._observed_at = hidden, busy, self.t
         self._due = "still" if self._rested or busy else None
         state = (self.dice.throws, self.cube, busy, self._unwatched, self.diceless)
@@ -117,6 +118,7 @@ class Tracker:
         changed = self._costs.argmin(axis=1) != before
         if changed.any():
             self._note_snatch(float(self._seen_at[changed].max()))
+            self._played = t
         self._seen_at[~(hidden & self._hidden)] = t
         self.blind = bool(hidden[:PLACES].all())
         self.diceless = self.diceless if self.blind else sighting.dice is None
@@ -134,20 +136,14 @@ class Tracker:
             news = news or (self._was_busy and self.clear)
             self._due = "rest" if news else "still" if self._rested or self._was_busy else None
 
-    def _just_lifted(self) -> bool:
-        return any(throw.lifted is not None for throw in self.dice.throws[-1:])
-
     def _lifted(self) -> list[float | None]:
         return [throw.lifted for throw in self.dice.throws]
 
     def _note_snatch(self, touched: float) -> None:
-        """A checker that is moved just after the dice have gone shows that they were snatched up during the play."""
+        """A first checker, or one soon after, that is moved when the dice have gone shows that they were snatched."""
         for throw in self.dice.throws[-1:]:
-            if (
-                throw.lifted is not None
-                and 0 <= touched - throw.lifted < tuning.STILL
-                and throw.t not in self._snatches
-            ):
+            after = -1.0 if throw.lifted is None else touched - throw.lifted
+            if after >= 0 and (after < tuning.STILL or self._played < throw.t) and throw.t not in self._snatches:
                 self._snatches.append(throw.t)
             habit = len(self._snatches) == 2 and self._snatches[0] >= self.dice.throws[0].t
             self.dice.change(throw, snatched=habit or throw.t in self._snatches)

@@ -3,18 +3,21 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 from companion.record import events as ev
 from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import facing
 from companion.referee.commands import Command, TakeBoard
-from companion.referee.referee import Outcome, Referee
+from companion.referee.referee import Referee
 from companion.rules import START, Position, parse_moves
-from companion.sighting import CHECKERS, Lie, Sighting
+from companion.sighting import CHECKERS, PLACES, Lie, Sighting
 from companion.sim.noise import NONE, Noise, NoisyCamera
 from companion.sim.players import Players, frames
 from companion.sim.scene import CubeAt, DieAt, HandAt, Scene
+from companion.views.words import describe, option_label
 
 E = TypeVar("E", bound=ev.Event)
 OPENED = ["0 31: 8/5 6/5", "1 42: 8/4 6/4"]
@@ -23,6 +26,14 @@ FAULTS = (ev.IllegalPlay, ev.ThrowRejected, ev.Warned, ev.Question, ev.Lost)
 
 def said(referee: Referee, kind: type[E]) -> list[E]:
     return [event for event in referee.events if type(event) is kind]
+
+
+def words(referee: Referee, kind: type[ev.Event]) -> list[str]:
+    return [describe(event, referee.match) for event in said(referee, kind)]
+
+
+def labels(referee: Referee, question: ev.Question) -> list[str]:
+    return [option_label(option, referee.match.settings.players) for option in question.options]
 
 
 def alarms(referee: Referee) -> list[str]:
@@ -50,14 +61,14 @@ def watch(players: Players, turns: int = 8, noise: Noise = NONE) -> Referee:
 
 
 class Table:
-    """Player 0 has the dark checkers and sits at the bottom. Each action is followed by a second of clear view."""
+    """Player 0 has the dark checkers and sits at the bottom. Each action is followed by a moment of clear view."""
 
     def __init__(self, position: Position = START, settings: Settings | None = None, **options: Any) -> None:
-        self.referee = Referee(settings or Settings(("Ann", "Bob"), 7), **options)
+        self.stored: list[bytes] = []
+        self.referee = Referee(settings or Settings(("Ann", "Bob"), 7), observations=lambda: self.stored, **options)
         self.seating, self.position, self.scene = Seating(), position, Scene()
         self.camera, self.t = NoisyCamera(1), 0.0
         self.distort = lambda sighting: sighting
-        self.outcomes: list[Outcome] = []
         self.show()
         if position != START and not self.referee.events:
             self.obey(TakeBoard(0, home=self.seating.home))
@@ -71,16 +82,18 @@ class Table:
         """Such as "0 31: 8/5 6/5", with the player first."""
         return [f"{t.player} {t.roll[0]}{t.roll[1]}: {t.text}" for t in self.game.turns if t.kind == "play"]
 
-    def show(self, seconds: float = 1.0, **changes: Any) -> None:
+    def show(self, seconds: float = 1.4, **changes: Any) -> None:
         self.scene = replace(self.scene, layout=self.seating.layout(self.position), **changes)
         for _ in range(round(seconds * 5)):
             self.t += 0.2
             sighting: Sighting = self.distort(self.camera.see(self.scene, self.t))
-            self.outcomes.append(self.referee.see(sighting))
+            self.stored += (each.to_bytes() for each in self.referee.see(sighting).observations)
 
     def obey(self, command: Command) -> tuple[ev.Event, ...]:
-        self.outcomes.append(self.referee.obey(command, self.t))
-        return self.outcomes[-1].events
+        return self.referee.obey(command, self.t).events
+
+    def restart(self) -> None:
+        self.referee = Referee(events=self.referee.events, observations=lambda: self.stored)
 
     def throw(self, *values: int, lie: Lie = "valid", x: float = 0.7, beside: bool = False) -> None:
         dice = tuple(DieAt(value, x + 0.1 * n, 0.5, "valid" if n else lie) for n, value in enumerate(values))
@@ -126,7 +139,7 @@ def misread(table, *errors):
             row = places[table.seating.place(0, point)]
             if row.argmax() == CHECKERS - true and row.min() < 1:
                 row[CHECKERS - true], row[CHECKERS - read] = doubt, 1
-        return replace(sighting, places=places)
+        return replace(sighting, places=places, since=np.full(PLACES + 1, np.nan))
 
     table.distort = distort
 

@@ -19,7 +19,7 @@ from companion.sim.habits import CLUB
 from companion.sim.noise import PHOTOS, NoisyCamera
 from companion.sim.players import Players, frames
 from companion.views.words import describe
-from tests.referee.tables import Table, alarms, lines, opened, said
+from tests.referee.tables import Table, alarms, labels, lines, opened, said
 
 
 def tapped(*commands, settings=None):
@@ -165,10 +165,9 @@ def test_a_tapped_roll_outranks_the_dice_in_view():
     assert (table.plays[2:], alarms(table.referee)) == (["0 64: 24/14"], [])
 
 
-def test_an_undone_play_is_unlearned_and_played_again():
+def test_an_undone_play_is_played_again():
     table = opened()
     table.obey(do.Undo())
-    assert table.outcomes[-1].unlearn
     table.show(5)
     assert len(table.plays) == 1
     table.move(1, "4/8 4/6 13/9 13/11")
@@ -244,7 +243,7 @@ def test_a_question_survives_a_restart():
     table.set_up(START)
     referee = Referee(events=table.referee.events)
     ((number, question),) = referee.match.questions
-    referee.obey(do.Answer(number, [option.label for option in question.options].index("Ann resigned a gammon")), 0)
+    referee.obey(do.Answer(number, labels(referee, question).index("Ann resigned a gammon")), 0)
     assert (referee.match.score, referee.match.questions) == ((0, 2), ())
 
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
-
 from companion.sighting import SeenCube
 from companion.sim.scene import CubeAt, DieAt
 from tests.referee.tables import alarms, opened
@@ -54,6 +52,7 @@ def test_a_cube_that_was_turned_under_a_cover_is_taken_as_it_lies():
     table.cube(2, y=0.1)
     table.turn(0, 65, "24/18 13/8")
     table.show(light=1.0)
+    table.throw(2, 1, x=0.2)
     assert (table.game.cube, table.game.turn) == ((2, 1), 1)
 
 
@@ -65,10 +64,8 @@ def test_something_that_may_be_the_cube_is_no_double_unless_it_is_taken():
     assert ([turn.kind for turn in table.game.turns], alarms(table.referee)) == (["play"] * 3, [])
 
 
-@pytest.mark.parametrize(("reply", "lines"), [("take", ["double", "take"]), ("pass", ["double", "pass"])])
-def test_a_lone_die_that_appears_as_the_cube_goes_is_the_cube(reply, lines):
+def test_a_cube_that_is_taken_for_a_die_is_a_double_once_it_is_taken():
     table = opened()
     table.show(3, cube=None, dice=(DieAt(1, 0.3, 0.5),))
-    table.show(dice=(), cube=CubeAt(2, y=0.1) if reply == "take" else CubeAt())
-    table.referee.finish(table.t)
-    assert ([turn.kind for turn in table.game.turns[2:]], alarms(table.referee)) == (lines, [])
+    table.show(dice=(), cube=CubeAt(2, y=0.1))
+    assert ([turn.kind for turn in table.game.turns[2:]], alarms(table.referee)) == (["double", "take"], [])

@@ -53,6 +53,7 @@ def test_sweeping_up_one_checker_at_a_time_is_no_illegal_play():
     table.lift()
     for player, move in ((0, "5/8"), (1, "4/8"), (0, "5/6"), (1, "4/6")):
         table.move(player, move)
+    table.show(20)
     assert (table.game.result.how, alarms(table.referee)) == ("resigned", ["question"])
 
 
@@ -63,13 +64,12 @@ def test_a_wrong_set_up_that_is_played_from_stands():
     assert (alarms(table.referee), table.game.position) == (["warning"], table.position)
 
 
-@pytest.mark.parametrize("rematch", [True, False])
-def test_after_a_match_an_opening_throw_begins_another(rematch):
-    table = Table(position({1: 2}, {1: 2}), Settings(("Ann", "Bob"), 1), rematch=rematch)
+def test_after_a_match_an_opening_throw_begins_another():
+    table = Table(position({1: 2}, {1: 2}), Settings(("Ann", "Bob"), 1))
     table.turn(0, 65, "1/off(2)")
     table.set_up()
     table.turn(1, 31, "8/5 6/5")
-    assert table.referee.match.over != rematch
+    assert not table.referee.match.over
     assert (table.referee.match.settings.players, len(table.referee.match.games)) == (("Ann", "Bob"), 1)
 
 

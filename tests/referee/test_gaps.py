@@ -15,6 +15,7 @@ def test_two_turns_under_a_cover_are_bridged():
     table.lift()
     table.turn(1, 31, "8/5 6/5")
     table.show(light=1.0)
+    table.throw(2, 1)
     assert table.plays[2:] == ["0 65: 24/18 13/8", "1 31: 8/5 6/5"]
     assert (alarms(table.referee), table.referee.view().alert) == (["lost"], None)
 
@@ -55,6 +56,7 @@ def test_a_resumed_match_says_how_the_board_differs():
     table = opened()
     table.referee = Referee(events=table.referee.events)
     table.move(1, "13/15")
+    table.show(2)
     assert table.referee.view().alert.mend == (ev.Carry(1, 15, 13),)
     table.move(1, "15/13")
     assert table.referee.view().alert is None

@@ -12,7 +12,7 @@ from companion.rules import position
 from companion.sim.habits import CLUB, Habits
 from companion.sim.noise import PHOTOS, NoisyCamera
 from companion.sim.players import DEMO, Players, frames
-from tests.referee.tables import alarms, lines, said, watch
+from tests.referee.tables import Table, alarms, lines, said, watch, words
 
 MATCH = Settings(length=7)
 CLOSED_OUT = position({6: 2, 5: 2, 4: 2, 3: 2, 2: 2, 1: 2, 20: 3}, {25: 1, 4: 7, 3: 7})
@@ -176,7 +176,7 @@ def test_a_beaver():
 
 def test_a_double_in_the_crawford_game_is_pointed_out():
     referee = followed("bad_double", settings=Settings(length=3, score=(2, 0)))
-    assert "Crawford" in said(referee, ev.Warned)[0].text
+    assert "Crawford" in words(referee, ev.Warned)[0]
 
 
 @pytest.mark.parametrize("incident", ["resign", "resign_after_throw"])
@@ -197,8 +197,11 @@ def test_changing_sides_between_games():
 
 
 def test_a_wrong_set_up_is_pointed_out_checker_by_checker():
-    referee = followed("wrong_set_up", turn=1)
-    assert [(warning.kind, warning.mend) for warning in said(referee, ev.Warned)] == [("set_up", (ev.Carry(0, 5, 6),))]
+    table = Table()
+    table.move(0, "6/5")
+    table.show(3)
+    alert = table.referee.view().alert
+    assert (alert.kind, alert.mend, table.referee.events) == ("set_up", (ev.Carry(0, 5, 6),), [])
 
 
 @pytest.mark.parametrize("incident", ["unseen_dice", "cover"])

@@ -32,6 +32,7 @@ def test_sensors_with_the_dice_tapped_in(named):
     table.obey(EndTurn("bottom"))
     assert len(table.plays) == 3
     table.obey(EndTurn("top"))
+    table.show()
     assert (table.plays, alarms(table.referee)) == (["0 65: 24/13", "1 65: 24/13", "0 52: 13/6", "1 21: 13/10"], [])
 
 
@@ -40,6 +41,7 @@ def test_sensors_call_an_illegal_play_at_the_turn_button():
     table.obey(EnterRoll((6, 5)))
     table.move(0, "24/18 13/9")
     table.obey(EndTurn())
+    table.show(0.2)
     assert alarms(table.referee) == ["illegal_play"]
 
 

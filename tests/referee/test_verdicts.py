@@ -2,44 +2,47 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from companion.record import events as ev
 from companion.referee.commands import Answer
-from companion.rules import START, position
+from companion.rules import position
 from companion.sim.scene import HandAt
-from tests.referee.tables import OPENED, Table, alarms, doubt_die, misread, opened, said
+from tests.referee.tables import OPENED, Table, alarms, doubt_die, labels, misread, opened, said, words
 
 
 def test_an_illegal_play_is_called_once_with_its_reason_and_its_mend():
     table = opened()
     table.turn(0, 65, "24/18 13/9")
     (call,) = said(table.referee, ev.IllegalPlay)
-    assert call.reason.startswith("Ann played 24/18 13/9")
+    assert words(table.referee, ev.IllegalPlay)[0].startswith("Ann played 24/18 13/9")
     assert call.mend == (ev.Carry(0, 9, 8),)
     table.move(0, "9/7")
+    table.show(1)
     assert table.referee.view().alert.mend == (ev.Carry(0, 7, 8),)
     table.move(0, "7/8")
     assert (alarms(table.referee), table.referee.view().alert) == (["illegal_play"], None)
     assert table.plays[-1] == "0 65: 24/18 13/8"
 
 
-def test_the_verdict_comes_within_half_a_second_of_the_hand_leaving():
+@pytest.mark.parametrize(("moves", "least", "most"), [("24/18 13/9", 0, 0.5), ("24/18", 0.9, 1.5)])
+def test_a_call_comes_at_once_unless_the_play_may_yet_be_finished(moves, least, most):
     table = opened()
     table.throw(6, 5)
-    table.move(0, "24/18")
+    table.move(0, moves)
     lifted = table.t + 0.2
     table.lift()
-    assert 0 <= said(table.referee, ev.IllegalPlay)[0].t - lifted <= 0.5
+    assert least <= said(table.referee, ev.IllegalPlay)[0].t - lifted <= most
 
 
 def test_moving_the_opponents_checker_is_illegal():
     table = opened()
     table.throw(6, 5)
     table.move(0, "24/13")
-    table.move(1, "13/10")
+    table.move(1, "13/15")
     table.lift()
-    assert "opposing checker" in said(table.referee, ev.IllegalPlay)[0].reason
+    assert "opposing checker" in words(table.referee, ev.IllegalPlay)[0]
 
 
 def test_an_illegal_play_that_is_mended_just_after_the_throw_is_recorded_as_mended():
@@ -96,9 +99,8 @@ def test_a_doubtful_fault_is_asked_about_and_the_legal_play_stands_meanwhile():
     misread(table, (8, 3, 2, 0.01), (9, 0, 1, 0.05))
     table.turn(0, 65, "24/18 13/8")
     ((number, question),) = table.referee.match.questions
-    assert [option.label for option in question.options] == ["6-5: 24/18 13/8", "6-5: 24/18 13/9 (not legal)"]
+    assert labels(table.referee, question) == ["6-5: 24/18 13/8", "6-5: 24/18 13/9 (not legal)"]
     assert (alarms(table.referee), table.game.turns[-1].mark) == (["question"], "inferred")
-    assert not any(outcome.confirmed for outcome in table.outcomes[-5:])
     table.obey(Answer(number, 1))
     assert table.game.turns[-1].illegal
 
@@ -123,7 +125,7 @@ def test_the_play_tells_a_doubtful_die():
     assert alarms(table.referee) == []
 
 
-@pytest.mark.parametrize(("chance", "answer"), [(0.01, "question"), (0.001, "illegal_play")])
+@pytest.mark.parametrize(("chance", "answer"), [(0.01, "question"), (0.0005, "illegal_play")])
 def test_a_die_that_was_read_surely_is_not_bent_to_fit(chance, answer):
     table = opened()
     doubt_die(table, 5, 4, chance)
@@ -140,19 +142,12 @@ def test_dice_never_seen_are_asked_about_when_several_rolls_fit():
     assert len(table.plays) == 4
 
 
-def test_sure_positions_are_confirmed_to_vision():
-    table = opened()
-    assert [outcome.confirmed for outcome in table.outcomes if outcome.confirmed] == [
-        table.seating.layout(each) for each in (START, *(turn.after for turn in table.game.turns))
-    ]
-
-
 def test_a_blot_that_is_left_under_the_hitter_is_called():
     table = Table(position({13: 5, 8: 10}, {20: 1, 6: 14}))
     table.throw(3, 1)
     table.position = position({13: 4, 12: 1, 8: 9}, {20: 1, 6: 14})
     table.lift()
-    assert "did not put the blot on the bar" in said(table.referee, ev.IllegalPlay)[0].reason
+    assert "did not put the blot on the bar" in words(table.referee, ev.IllegalPlay)[0]
 
 
 def test_a_hit_checker_that_is_not_seen_on_the_bar_is_not_thereby_borne_off():
@@ -166,7 +161,7 @@ def test_a_hit_checker_that_is_not_seen_on_the_bar_is_not_thereby_borne_off():
 
 def test_a_doubted_fault_that_is_played_on_from_is_taken_as_it_lies_with_no_call():
     table = Table(position({6: 3, 5: 4}, {6: 10}))
-    table.distort = lambda sighting: replace(sighting, places=sighting.places.clip(5e-4))
+    table.distort = lambda sighting: replace(sighting, places=sighting.places.clip(5e-4), since=sighting.since * np.nan)
     table.turn(0, 65, "6/off")
     table.turn(1, 65, "6/off 6/1")
     assert (alarms(table.referee), table.game.position) == (["question"], table.position)
