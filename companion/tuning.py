@@ -40,6 +40,8 @@ THROWN_EARLY = 4.0  # a throw lands before the last one has been played
 UNSEEN = 6.0  # a turn is played with no throw seen
 TOO_LATE_TO_PLAY = 8.0  # a throw is played by checkers that were moved before it landed
 UNSEEN_ANYWAY = 2.0  # the same as UNSEEN, where no throw could have been seen
+HURRIED = 4.0  # is added to UNSEEN if the turn before it has only just been played
+IDLE_THROW = 4.0  # dice are thrown between games, with the checkers not set up
 NO_THROW = 0.5  # a closed-out player does not throw
 
 # The prices of what happens to the game. A lower ILLEGAL catches more, and accuses on less.
@@ -54,7 +56,7 @@ GAP, GAP_UNWATCHED = 20.0, 10.0  # the game goes on from a position that no turn
 JOINED = 10.0  # a game is already under way
 TURNED = 6.0  # the board or the camera was turned round while nobody watched
 DOUBLE, TAKE, PASS, BEAVER = 4.0, 0.5, 1.0, 2.0
-WRONG_DOUBLE = 3.0  # the cube is offered when it may not be
+WITHDRAWN_DOUBLE, WRONG_DOUBLE = 9.0, 3.0  # the cube is offered and put back; or offered when it may not be
 RESIGN = 8.0
 REOPENED = 5.0  # a board that fitted nothing was only on its way: a play is mended, changed or swept up
 SWEPT = 9  # checkers off their points, from which the game may have been given up

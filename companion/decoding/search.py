@@ -7,7 +7,7 @@ from companion.decoding.context import Context
 from companion.decoding.cube import cube_cost, refusal
 from companion.decoding.evidence import beginnings_of
 from companion.decoding.history import History, State
-from companion.decoding.throws import rolls
+from companion.decoding.throws import is_plain, rolls
 from companion.decoding.transitions import Transitions
 from companion.record import events as ev
 from companion.record.settings import Settings
@@ -102,9 +102,10 @@ class Search(Context):
     def _idle_cost(self, state: State) -> float:
         """Between games the board may hold anything, but one that shows the starting position has been set up."""
         left_lying = state.position != START and self.fresh.cost(state.seating, state.position) < self.start[0]
+        thrown = self.seen.cause == "throw" and is_plain(self.seen.throws[-1]) and not self.unwatched
         if left_lying or self.seen.hidden.sum() > CHECKERS:
-            return 0.0
-        return min(max(tuning.SET_UP - self.start[0], 0), tuning.LOST)
+            return tuning.IDLE_THROW * thrown
+        return min(max(tuning.SET_UP - self.start[0], tuning.IDLE_THROW * thrown), tuning.LOST)
 
     def _cube_cost(self, history: History) -> float:
         """Charged when the cube has moved, and in part at each throw while it lies at odds with the history."""
@@ -114,8 +115,8 @@ class Search(Context):
         passing = history is not self.root and any(isinstance(step.event, ev.Passed) for step in history.steps[-1:])
         if not (cost := cube_cost(cube, state) if state.playing or passing else 0.0):
             return cost
-        if cube.on_surface and state.playing and state.offer is None and not self._may_double(state):
-            cost = min(cost, tuning.WRONG_DOUBLE)
+        if cube.on_surface and state.playing and state.offer is None:
+            cost = min(cost, tuning.WITHDRAWN_DOUBLE if self._may_double(state) else tuning.WRONG_DOUBLE)
         if cause == "cube" and self.root.state.offer is None and cube_cost(cube, State()) < 1:
             cost = min(cost, tuning.SNATCHED)  # it is often the first thing to be put back for another game
         return cost if cause == "cube" else tuning.STILL_WRONG * cost * (cost > tuning.CUBE_OFFERED)

@@ -98,9 +98,9 @@ class Waiting:
     def cost(self, expected: bool) -> float:
         """What they will cost at the least. If a throw is `expected`, the last is about to be played."""
         *earlier, last = [self.drop[throw.t] for throw in self.throws] or [0.0]
-        if not expected:
-            return sum(earlier) + min(last, tuning.THROWN_EARLY)
         snatched = bool(self.throws) and self.throws[-1].lifted is not None
+        if not expected:
+            return sum(earlier) + (last if snatched else min(last, tuning.THROWN_EARLY))
         early = sum(min(price, tuning.THROWN_EARLY) for price in earlier[-1:])
         return sum(earlier[:-1]) + early + min(last, tuning.SNATCHED * snatched)
 

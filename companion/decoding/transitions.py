@@ -84,7 +84,8 @@ class Transitions:
             passed_over = sum(
                 max(waiting.drop[each.t], tuning.SNATCHED * throws.is_plain(each)) for each in waiting.landed
             )
-            yield from self._plays(history, player, None, context.unseen_price + passed_over)
+            hurried = tuning.HURRIED * (context.unseen_price == tuning.UNSEEN and not first and not state.opening)
+            yield from self._plays(history, player, None, context.unseen_price + passed_over + hurried)
         if self._may_have_doubled(state, player):
             yield self._then(self._without_throws(history), ev.Doubled(player), tuning.DOUBLE)
 
@@ -195,7 +196,8 @@ class Transitions:
         if first and seen.cause == "throw" and throws.is_plain(seen.throws[-1]):
             for home in HOMES:
                 begun = self._then(self._context.root, ev.GameStarted(Seating(dark, home)), 0.0)
-                yield from self._taken(self._without_throws(begun), tuning.JOINED, 0.01)
+                price = tuning.JOINED if self._context.unwatched else tuning.GAP
+                yield from self._taken(self._without_throws(begun), price, 0.01)
 
     # A board that is not where any play leads
 

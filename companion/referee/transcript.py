@@ -105,6 +105,8 @@ class Transcript:
         return event
 
     def _ask(self) -> None:
+        if self._decoder.best.pending >= tuning.LOST:  # beside a board that fits nothing, any rival looks near
+            return
         seen = self._decoder.last
         over = not self._decoder.best.state.playing or (seen is not None and seen.cause == "end")
         for age, (step, number) in enumerate(reversed(self._written[-PLAYS_LATER - 2 :])):

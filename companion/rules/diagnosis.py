@@ -71,6 +71,11 @@ def diagnose(position: Position, roll: Roll, after: Position) -> Diagnosis | Non
         return None
     plays = legal_plays(position, roll) or (Play((), position),)
     nearest = min(plays, key=lambda play: _distance(position, after, play.result))
+    if after.other == position.other and rearmost(after.mover) > HOME:
+        # A checker that cannot have been borne off may lie hidden with the blot that it hit.
+        hidden = (play for play in plays for move in play.moves if move.hit and _lacks(after, play, move.target))
+        if play := next(hidden, None):
+            nearest, after = play, Position(play.result.mover, after.other)
     finding = (
         _opponents_checkers(position, after, nearest)
         or _by_the_dice(position, roll, after, nearest)
@@ -78,6 +83,10 @@ def diagnose(position: Position, roll: Roll, after: Position) -> Diagnosis | Non
     )
     advice = f"{finding.lead}: {nearest.notation}" if nearest.moves else f"{_name(roll)} cannot be played"
     return Diagnosis(finding.fault, finding.deed, advice, nearest, shifts(after, nearest.result))
+
+
+def _lacks(after: Position, play: Play, point: int) -> bool:
+    return _net_moves(play.result.mover, after.mover) == [Move(point, OFF)]
 
 
 def _name(roll: Roll) -> str:

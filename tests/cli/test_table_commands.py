@@ -12,12 +12,12 @@ import cv2
 import pytest
 
 from companion.cli.main import main
-from companion.cli.transcription import Transcription
 from companion.record.files import read_match, write_match
 from companion.record.journal import Journal
 from companion.record.sheets import to_sheet
 from companion.sim.camera import SimCamera
 from companion.sim.players import frames
+from companion.table.transcription import Transcription
 from tests.table.matches import some_turns, store
 from tests.table.simulated import players, plays
 

@@ -191,9 +191,10 @@ def test_a_resignation_is_a_nod_and_its_value_is_asked(incident):
 
 
 def test_changing_sides_between_games():
-    habits = Habits(changes_sides=True, rates={"double_pass": 0.6})
-    referee = followed(habits=habits, settings=Settings(), turns=25)
-    assert len({game.seating for game in referee.match.games}) == 4
+    players = Players(3, Settings(), Habits(changes_sides=True), dict.fromkeys(range(5, 40, 5), "double_pass"))
+    referee = watch(players, 32)
+    assert lines(referee.match) == lines(players.match)
+    assert len({game.seating for game in referee.match.games}) >= 3
 
 
 def test_a_wrong_set_up_is_pointed_out_checker_by_checker():
@@ -249,3 +250,9 @@ def test_an_evening_with_every_habit_and_noisy_sightings():
         [line[3] for line in lines(match) if line[0] == "play"] for match in (players.match, referee.match)
     )
     assert record[:120] == truth[:120]
+
+
+@pytest.mark.parametrize("incident", ["snatch", "hover"])
+def test_every_turn_is_judged_though_the_dice_are_snatched_or_a_hand_never_leaves(incident):
+    habits = Habits(clock=True, human_pace=True, rates={incident: 1.0})
+    assert alarms(followed(habits=habits, turns=12)) == []

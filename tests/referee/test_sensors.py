@@ -3,7 +3,7 @@
 import pytest
 
 from companion.referee.commands import EndTurn, EnterRoll
-from companion.rules import position
+from companion.rules import parse_moves, position
 from companion.sighting import CHECKERS, Sighting
 from tests.referee.tables import OPENED, Table, alarms
 
@@ -58,3 +58,18 @@ def test_a_closed_out_player_presses_the_turn_button():
     table.turn(0, 21, "20/17")
     table.obey(EndTurn("top"))
     assert (table.game.turns[-1].mark, table.game.turn, alarms(table.referee)) == ("made_up", 0, [])
+
+
+@pytest.mark.parametrize("pause", [0.0, 0.2, 1.4])
+def test_sensors_never_accuse_on_a_roll_that_nobody_saw(pause):
+    table = sensor_table()
+    table.obey(EnterRoll((3, 1)))
+    table.move(0, "8/5 6/5")
+    table.obey(EndTurn())
+    table.show()
+    table.position = table.position.flipped().moved(parse_moves("24/11")).flipped()
+    table.show(pause)
+    table.obey(EndTurn())
+    table.show(5)
+    assert "illegal_play" not in alarms(table.referee)
+    assert not any(turn.illegal for turn in table.game.turns)

@@ -159,13 +159,15 @@ def test_a_hit_checker_that_is_not_seen_on_the_bar_is_not_thereby_borne_off():
     assert "illegal_play" not in alarms(table.referee)
 
 
-def test_a_doubted_fault_that_is_played_on_from_is_taken_as_it_lies_with_no_call():
+def test_a_doubted_fault_that_is_played_on_from_is_asked_about_and_not_called():
     table = Table(position({6: 3, 5: 4}, {6: 10}))
     table.distort = lambda sighting: replace(sighting, places=sighting.places.clip(5e-4), since=sighting.since * np.nan)
     table.turn(0, 65, "6/off")
     table.turn(1, 65, "6/off 6/1")
-    assert (alarms(table.referee), table.game.position) == (["question"], table.position)
-    assert [(turn.kind, turn.illegal) for turn in table.game.turns[1:3]] == [("play", False), ("board", False)]
+    assert alarms(table.referee) == ["question"]
+    assert not any(turn.illegal for turn in table.game.turns)
+    table.obey(Answer(table.referee.match.questions[0][0], 1))
+    assert (table.game.position, table.game.turns[1].illegal) == (table.position, True)
 
 
 def test_a_checker_that_has_vanished_is_asked_about():

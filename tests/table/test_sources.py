@@ -32,8 +32,9 @@ from companion.table import wiring
 from companion.table.clip import read_clip
 from companion.table.clip_buffer import ClipBuffer
 from companion.table.replay import open_replay
-from companion.table.table import STUMBLED, Table
+from companion.table.table import OWN_FAULT, Table
 from companion.vision import watcher
+from tests.standins.waiting import eventually
 from tests.table.simulated import SETTINGS, outcome, players, plays, step_until, to_the_end
 
 SHORT = {2: "cock", 3: "illegal", 4: "double_take", 5: "double_pass"}
@@ -51,7 +52,7 @@ def test_a_clip_of_each_build_replays_as_it_was_refereed(journal, build):
     assert {"throw_rejected", "illegal_play"} <= {event.type for event in journal.events(1)}
     film = open_replay([path])
     with Table(film.source, journal, film.clip.settings, video=path.name) as again:
-        film.play(again, lambda seconds: None)
+        list(film.play(again))
     assert journal.events(2)[1:] == journal.events(1)[1:] == list(film.clip.said[1:])
 
 
@@ -69,7 +70,7 @@ def test_a_fault_in_vision_costs_a_live_table_only_a_fresh_look(journal, monkeyp
     camera.live = True
     with Table(CameraSource(camera, wiring.open_watcher(None, lens.corners)), journal, SETTINGS) as table:
         table.run()
-        assert (table.snapshot.view.phase, table.snapshot.faults) == ("opening", (STUMBLED,))
+        assert (table.snapshot.view.phase, table.snapshot.faults) == ("opening", (OWN_FAULT,))
 
 
 def test_a_lost_camera_is_reported_and_the_game_goes_on_when_it_is_back(journal):
@@ -111,11 +112,11 @@ def test_a_camera_plugged_in_later_is_taken_up(journal, monkeypatch):
         return attached[0]
 
     monkeypatch.setattr(cameras, "open_camera", open_camera)
-    monkeypatch.setattr(wiring, "SEARCH_SECONDS", 0.01)
+    monkeypatch.setattr("companion.sources.camera.SEARCH_SECONDS", 0.01)
     with wiring.open_table(Rig(panel={"enabled": False}), journal) as table:
         assert table.snapshot.status == "by_hand"
         attached.append(FakeCamera([]))
-        table.serve(30)
+        eventually(lambda: not table.source.idle)
         table.step()
         assert table.snapshot.camera == "board"
 

@@ -19,7 +19,7 @@ from companion.sighting import Layout, SeenDie, sure_of
 from companion.sources.given import GivenSource
 from companion.sources.source import Source
 from companion.table import recorder
-from companion.table.table import STUMBLED, Table
+from companion.table.table import OWN_FAULT, Table
 from tests.table.matches import ANN_AND_BOB, some_turns, store
 from tests.table.simulated import SETTINGS, outcome, players, plays, sightings, step_until, to_the_end
 
@@ -164,8 +164,11 @@ def test_with_no_clock_last_week_s_money_session_is_only_offered(journal, length
 
 
 class Live(GivenSource):
-    recorded = property(lambda self: False)
-    now = property(lambda self: self._clock)
+    now = property(lambda self: self._t)
+
+    def __init__(self, sightings):
+        super().__init__(sightings)
+        self.recorded = False
 
 
 @pytest.fixture
@@ -188,7 +191,7 @@ def test_live_play_outlasts_a_fault_of_the_program(journal, game, faulty_referee
         table.subscribe(lambda snapshot, _: told.update(snapshot.faults))
         table.run()
     assert plays(journal.match(1)) == plays(game[1])
-    assert told == {STUMBLED} and "ZeroDivisionError" in caplog.text
+    assert told == {OWN_FAULT} and "ZeroDivisionError" in caplog.text
 
 
 def test_a_recording_shows_a_fault_of_the_program(journal, game, faulty_referee):
@@ -207,8 +210,8 @@ def test_a_match_file_that_cannot_be_made_does_not_stop_play(journal, game, monk
 def test_a_command_that_is_refused_too_late_leaves_the_referee_with_the_journal(journal, monkeypatch):
     obey = Referee.obey
 
-    def refuse_afterwards(referee, command, t):
-        outcome = obey(referee, command, t)
+    def refuse_afterwards(referee, command, *more):
+        outcome = obey(referee, command, *more)
         if isinstance(command, cmd.Resign):
             raise BadInput("too late")
         return outcome

@@ -51,7 +51,7 @@ def transcribe(
     breaks off, and with 130 if interrupted; the match so far is written all the same.
     """
     given = dict(locals())
-    from companion.cli.transcription import Transcription
+    from companion.cli.transcription import TranscribeJob
     from companion.record.settings import Settings
     from companion.table.replay import open_replay
 
@@ -59,11 +59,10 @@ def transcribe(
         raise BadInput(f"--interval must be more than 0 and at most {LONGEST_INTERVAL:.0f} seconds")
     day, settings = _day(date) if date else None, o.match_settings(Settings(), given)
     tags = {"Round": round, "Site": site, "Transcriber": transcriber, "EventDate": day and f"{day:%Y.%m.%d}"}
-    job = Transcription(videos, output, events, keep=not no_journal)
+    job = TranscribeJob(videos, output, events, keep=not no_journal)
     replay = open_replay(videos, o.corners_of(corners), profile, interval)
-    job.run(replace(replay, filmed=day or replay.filmed), settings, {name: text for name, text in tags.items() if text})
-    job.report(as_json)
-    raise typer.Exit(job.status())
+    header = {name: text for name, text in tags.items() if text}
+    raise typer.Exit(job.run(replace(replay, filmed=day or replay.filmed), settings, header, as_json))
 
 
 def _day(text: str) -> datetime:

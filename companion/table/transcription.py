@@ -1,0 +1,142 @@
+"""Steps a table through a recording, and gathers its matches, their gaps and what spoiled the picture."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+from companion.record import events as ev
+from companion.record.journal import Journal
+from companion.record.match import Match, Record
+from companion.record.settings import Settings
+from companion.sources.camera import CameraSource
+from companion.sources.source import Source
+from companion.table.replay import Replay
+from companion.table.snapshot import Snapshot
+from companion.table.table import Table
+from companion.views.words import contract_json, describe, option_label
+
+CALLS = ("throw_rejected", "illegal_play", "warning", "lost")
+UNPLAYED = 4  # so many throws with no play between them are more than rethrows
+OFTEN = 0.2  # a flaw is worth telling if it spoils this share of the recording
+HURRIED = 0.9  # in a film at its own speed, less than this share of the time has something moving
+
+
+@dataclass
+class Transcribed:
+    """One match of a recording."""
+
+    record: Record
+    settings: Settings
+    lines: list[dict[str, Any]] = field(default_factory=list)
+    id: int | None = None
+    thrown: list[float] = field(default_factory=list)  # when each plain throw landed
+
+    @property
+    def match(self) -> Match:
+        return self.record.match if self.record.events else Match(self.settings)
+
+    def add(self, event: ev.Event) -> None:
+        self.record.add(event)
+        self.lines.append(contract_json(event, self.match))
+
+    def summary(self) -> dict[str, Any]:
+        match, names = self.match, self.match.settings.players
+        plays = [turn for game in match.games for turn in game.turns if turn.kind == "play"]
+        calls = [line for line in self.lines if line["type"] in CALLS]
+        return {
+            "match": self.id,
+            "players": names,
+            "length": match.settings.length,
+            "games": len(match.games),
+            "score": match.score,
+            "finished": match.over,
+            "plays": len(plays),
+            "inferred": sum(turn.mark == "inferred" for turn in plays),
+            "calls": [{key: line[key] for key in ("t", "type", "text")} for line in calls],
+            "questions": [
+                {"t": round(asked.t, 3), "text": describe(asked, match), "taken": option_label(asked.options[0], names)}
+                for _, asked in match.questions
+            ],
+            "gaps": [{"from": round(a, 3), "to": round(b, 3), "text": text} for a, b, text in self._gaps()],
+        }
+
+    def _gaps(self) -> Iterator[tuple[float, float, str]]:
+        turns = [turn for game in self.match.games for turn in game.turns if turn.kind != "note"]
+        times = [0.0, *(turn.at or turn.t for turn in turns), float("inf")]
+        for (start, end), turn in zip(pairwise(times), [*turns, None], strict=True):
+            unplayed = [t for t in self.thrown if start < t < end]
+            if turn and turn.kind == "board" and turn.before != turn.after:
+                yield start, end, "The plays that led to this position are missing. The record goes on from the board."
+            elif len(unplayed) >= (2 if not turns else UNPLAYED):
+                yield (
+                    unplayed[0],
+                    unplayed[-1],
+                    f"Dice were thrown {len(unplayed)} times, and no play could be made out.",
+                )
+
+
+class Quality:
+    """Notes, frame by frame, what keeps a recording from being followed."""
+
+    def __init__(self) -> None:
+        self.saw_board = False
+        self._flawed = defaultdict[str, float](float)
+        self._t = self._in_view = self._moving = 0.0
+
+    def note(self, source: Source) -> None:
+        seconds, self._t = source.now - self._t, source.now
+        if source.trouble() != "no_board":
+            self.saw_board = True
+            self._in_view += seconds
+            self._moving += seconds * (isinstance(source, CameraSource) and not source.seen.clear)
+        for flaw in source.flaws():
+            self._flawed[flaw] += seconds
+
+    def advice(self) -> list[str]:
+        often = [(flaw, seconds / self._t) for flaw, seconds in self._flawed.items() if seconds > OFTEN * self._t]
+        found = [f"The picture was too poor to referee by for {share:.0%} of the time. {flaw}" for flaw, share in often]
+        if self._moving > HURRIED * self._in_view > 1:
+            found.append("Nothing lies still for long in this film. If it is a time-lapse, give --interval SECONDS.")
+        return found
+
+
+class Transcription:
+    """`run` belongs to one thread. From any other, `table.snapshot` shows how far it is and `table.stop()` ends it.
+
+    `name` is the recording's, and `tags` are for the match file's header.
+    """
+
+    def __init__(
+        self, replay: Replay, journal: Journal, name: str, settings: Settings, tags: Mapping[str, str] | None = None
+    ) -> None:
+        tags, filmed, before = dict(tags or {}), replay.filmed, replay.clip.before if replay.clip else ()
+        if filmed and "EventDate" not in tags:
+            tags = {"EventDate": f"{filmed:%Y.%m.%d}", "EventTime": f"{filmed:%H.%M}"} | tags
+        settings = replace(settings, tags=tuple((tags | dict(settings.tags)).items()))
+        self._replay = replay
+        self.table = Table(replay.source, journal, settings, video=name, filmed=filmed, before=before)
+        self.table.subscribe(self._hear)
+        self.matches = [Transcribed(Record(before), settings)]
+        self.quality = Quality()
+        self.problem: str | None = None  # why the recording broke off
+
+    def run(self, progress: Callable[[float], None] = lambda seconds: None) -> None:
+        replay = self._replay
+        with self.table:
+            for seconds in replay.play(self.table):
+                self.quality.note(replay.source)
+                progress(seconds)
+            self.problem = None if replay.clip else " ".join(replay.source.faults()) or None
+        starts = [each.record.events[0].t for each in self.matches[1:]]
+        for each, (start, end) in zip(self.matches, pairwise([-math.inf, *starts, math.inf]), strict=True):
+            each.thrown = [t for t in self.table.thrown if start <= t < end]
+
+    def _hear(self, snapshot: Snapshot, events: Sequence[ev.Event]) -> None:
+        for event in events:
+            if isinstance(event, ev.MatchStarted) and self.matches[-1].record.events:
+                self.matches.append(Transcribed(Record(), event.settings))
+            self.matches[-1].add(event)
+        self.matches[-1].id = snapshot.match_id
