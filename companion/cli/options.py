@@ -43,6 +43,10 @@ OnChecker = Annotated[OnCheckerCustom | None, Option(help="What a die lying flat
 Landing = Annotated[LandingCustom | None, Option(help="Where the dice must land.")]
 Silent = Annotated[bool | None, Option("--silent/--no-silent", help="Tell only the director of faults.")]
 Aids = Annotated[bool | None, Option("--aids/--no-aids", help="Show pip counts to the players.")]
+Clock = Annotated[bool | None, Option("--clock/--no-clock", help="Play the match with a clock.")]
+Delay = Annotated[int | None, Option(metavar="SECONDS", help="The clock's free time for each move.")]
+Reserve = Annotated[int | None, Option(metavar="SECONDS", help="The clock's reserve for each point of the length.")]
+ReserveLess = Annotated[int | None, Option(metavar="SECONDS", help="Off the reserve for each point already scored.")]
 
 CornerList = Annotated[str | None, Option("--corners", metavar="X1,Y1,...,Y4", help="The playing surface's corners.")]
 Profile = Annotated[str | None, Option(metavar="NAME|FILE", help="A profile made by `companion calibrate`.")]
@@ -85,7 +89,12 @@ def corners_of(text: str | None) -> "Corners | None":
 def match_settings(base: "Settings", given: dict[str, Any]) -> "Settings | None":
     """`base` with the match options among a command's arguments, or None if none of those was given."""
     keys = ("length", "opening", "auto_doubles", "cube", "crawford", "jacoby", "beavers", "on_checker", "landing")
-    changes = {key: given[key] for key in (*keys, "silent", "aids") if given.get(key) is not None}
+    times = ("delay", "reserve", "reserve_less")
+    changes = {key: given[key] for key in (*keys, *times, "silent", "aids", "clock") if given.get(key) is not None}
+    if changes.keys() & times:
+        changes.setdefault("clock", True)
+    if changes.get("clock") and not changes.get("length", base.length):
+        raise BadInput("a clock needs a match: give its --length")
     changes |= {key: value.name for key, value in changes.items() if isinstance(value, StrEnum)}
     if given["names"] is not None:
         changes["players"] = parse_names(given["names"])

@@ -17,6 +17,8 @@ Mark = Literal["inferred", "made_up", "entered"]
 Void = Literal["tilted", "on_checker", "off_board", "wrong_half", "voided"]
 Author = Literal["referee", "player", "director", "file"]
 Refusal = Literal["no_cube", "crawford", "opening", "opponents_cube", "limit", "after_throw"]
+Forfeit = Literal["time", "penalty", "ruling"]
+Stop = Literal["pause", "call", "ruling", "restart", "time"]
 
 
 class VideoTime(NamedTuple):
@@ -118,6 +120,35 @@ class Resigned(Event):
     value: int = 1
     mark: Mark | None = None
     points: int | None = None
+
+
+@dataclass(frozen=True)
+class Forfeited(Event):
+    """The player loses the match: the game in hand is worth whatever the opponent still needs."""
+
+    type = "forfeit"
+    player: int
+    reason: Forfeit = "ruling"
+
+
+@dataclass(frozen=True)
+class Awarded(Event):
+    """Points that are added to each score by a ruling. In mid-game they count as won before that game."""
+
+    type = "award"
+    points: Score
+
+
+@dataclass(frozen=True)
+class ClockSet(Event):
+    """From `t` on it is this player's time, with `delay` free seconds to come, and it runs unless it is `stopped`."""
+
+    type = "clock"
+    player: int | None
+    used: tuple[float, float]  # of each reserve, in seconds
+    delay: float
+    stopped: Stop | None = None
+    head_start: int = 0  # the points that shortened the reserves
 
 
 @dataclass(frozen=True)

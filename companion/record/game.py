@@ -7,6 +7,7 @@ left without sense is kept as it was written, and marked as a conflict.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Literal
 
 from companion.errors import BadInput
@@ -34,6 +35,7 @@ from companion.rules import (
 Kind = Literal["play", "double", "take", "pass", "beaver", "resign", "board", "note"]
 Conflict = Literal["moves", "player", "game_over", "no_double", "no_reply", "cube_owner"]
 VALUES = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
+FORFEITS = {"time": "Loses on time", "penalty": "Loses on penalty points", "ruling": "Forfeits the match"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,12 @@ class Game:
     result: Result | None = None
     decided: bool = False  # the opening dice have been thrown, and the starter is to throw afresh
     started: int = 0  # the number of its GameStarted
+    awarded: Score = (0, 0)  # the part of `score` that rulings have added since the last game
+
+    @property
+    def to_act(self) -> int | None:
+        """Who is on turn, or has a double to answer."""
+        return self.turn if self.offer is None else 1 - self.offer
 
     @property
     def last_play(self) -> Turn | None:
@@ -117,7 +125,7 @@ def check_follows(game: Game | None, event: ev.Event) -> None:
     if isinstance(event, ev.Took | ev.Passed | ev.Beavered):
         if game is None or game.offer != 1 - event.player:
             raise BadInput("no double is waiting for that player's reply")
-    elif isinstance(event, ev.Rolled | ev.Played | ev.Doubled | ev.Resigned | ev.BoardTaken):
+    elif isinstance(event, ev.Rolled | ev.Played | ev.Doubled | ev.Resigned | ev.Forfeited | ev.BoardTaken):
         if game is None:
             raise BadInput("no game has begun")
         if game.result:
@@ -203,6 +211,12 @@ def advance(game: Game, settings: Settings, entry: Entry) -> Game:
         case ev.Resigned(player, value, _, points):
             result = won(1 - player, value, "resigned") if points is None else Result(1 - player, points, "resigned")
             return noted("resign", player, f"Resigns {VALUES[value]}", replace(game, offer=None, result=result))
+        case ev.Forfeited(player, reason):
+            needed, cube_value = max(settings.length - game.score[1 - player], 1), game.cube.value
+            # Other programs read a result that a game could have as a multiple of the cube.
+            points = needed if needed > 3 * cube_value else ceil(needed / cube_value) * cube_value
+            now = replace(game, offer=None, roll=None, result=Result(1 - player, points, "resigned"))
+            return noted("resign", player, FORFEITS[reason], now)
         case ev.BoardTaken(position, player, cube):
             now = replace(game, position=position, turn=player, cube=cube or game.cube, opening=False)
             return noted("board", player, "Board taken as seen", replace(now, roll=None, thrown=None, offer=None))

@@ -27,6 +27,8 @@ class Match:
     paused: bool = False
     closed: bool = False  # by the players, with no winner
     undone: Mapping[int, ev.Event] = field(default_factory=dict, compare=False)  # what undos took back, by number
+    awarded: Score = (0, 0)  # by rulings since the last game ended
+    clock: ev.ClockSet | None = None
 
     @property
     def game(self) -> Game | None:
@@ -39,7 +41,8 @@ class Match:
 
     @property
     def score(self) -> Score:
-        return score_after(self.game.score, self.game.result) if self.game else self.settings.score
+        played = score_after(self.game.score, self.game.result) if self.game else self.settings.score
+        return _plus(played, self.awarded)
 
     @property
     def winner(self) -> int | None:
@@ -159,6 +162,13 @@ def _apply(match: Match, entry: Entry) -> Match:
             return replace(match, closed=True)
         case ev.Paused(paused):
             return replace(match, paused=paused)
+        case ev.ClockSet():
+            return replace(match, clock=event)
+        case ev.Awarded(points) if game := match.playing:
+            game = replace(game, score=_plus(game.score, points), awarded=_sum(game.awarded, points))
+            return replace(match, games=(*match.games[:-1], _scored(game, replace(match, games=match.games[:-1]))))
+        case ev.Awarded(points):
+            return replace(match, awarded=_sum(match.awarded, points))
         case ev.Question():
             return replace(match, questions=(*match.questions, (entry.number, event)))
         case ev.Answered(question):
@@ -168,7 +178,9 @@ def _apply(match: Match, entry: Entry) -> Match:
             return replace(match, questions=tuple(asked for asked in match.questions if asked[1].about not in settled))
         case ev.GameStarted(seating, position, turn, score):
             game = Game(seating, score or (0, 0), score is not None, position=position, turn=turn, opening=turn is None)
-            game = _scored(replace(game, started=entry.number), match)
+            game = replace(game, started=entry.number, awarded=match.awarded)
+            match = replace(match, awarded=(0, 0))
+            game = _scored(game, match)
             if position != START or turn is not None:
                 first = new_turn(entry, "board", turn, "Begun from the board", START, game)
                 game = replace(game, turns=(first,))
@@ -187,9 +199,18 @@ def _apply(match: Match, entry: Entry) -> Match:
     return match if game is match.game else replace(match, games=(*match.games[:-1], game))
 
 
+def _sum(one: Score, other: Score) -> Score:
+    return one[0] + other[0], one[1] + other[1]
+
+
+def _plus(score: Score, points: Score) -> Score:
+    first, second = _sum(score, points)
+    return max(first, 0), max(second, 0)
+
+
 def _scored(game: Game, match: Match) -> Game:
     """The game as the next of this match: with the score before it, and whether it is the Crawford game."""
-    score = game.score if game.score_given else match.score
+    score = game.score if game.score_given else _plus(match.score, game.awarded)
     last = next((earlier.score for earlier in reversed(match.games) if earlier.result), None)
     crawford = match.settings.crawford and is_crawford(match.settings.length, score, last)
     return replace(game, score=score, crawford=crawford)
@@ -197,7 +218,7 @@ def _scored(game: Game, match: Match) -> Game:
 
 def _rescored(match: Match, settings: Settings) -> Match:
     """A new length or starting score changes the score before each game, and which one is the Crawford game."""
-    fresh = replace(match, settings=settings, games=())
+    fresh = replace(match, settings=settings, games=(), awarded=(0, 0))
     for game in match.games:
         fresh = replace(fresh, games=(*fresh.games, _scored(game, fresh)))
-    return fresh
+    return replace(fresh, awarded=match.awarded)

@@ -10,6 +10,7 @@ LONGEST_MATCH = 999
 LONGEST_NAME = 100
 MOST_AUTO_DOUBLES = 6
 HIGHEST_SCORE = 999_999
+LONGEST_TIME = 86_400  # seconds
 OWN_TAGS = ("Match ID", "EventDate", "EventTime")  # true of one match only
 
 
@@ -30,6 +31,10 @@ class Settings:
     aids: bool = False  # the players may be shown pip counts
     tags: tuple[tuple[str, str], ...] = ()  # for the head of a match file, such as ("Event", "Club night")
     cube_limit: int | None = None  # the highest value that the cube may take
+    clock: bool = False  # in match play
+    delay: int = 12  # free seconds for each move
+    reserve: int = 120  # seconds for each point of the match's length
+    reserve_less: int = 60  # seconds off it for each point that either player has when the clock is first started
 
     def __post_init__(self) -> None:
         if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.players):
@@ -45,6 +50,10 @@ class Settings:
             raise BadInput(f"a starting score must be below the match length, {self.length}")
         if not 0 <= self.auto_doubles <= MOST_AUTO_DOUBLES:
             raise BadInput(f"the limit on automatic doubles must be from 0 to {MOST_AUTO_DOUBLES}")
+        if not all(0 <= seconds <= LONGEST_TIME for seconds in (self.delay, self.reserve, self.reserve_less)):
+            raise BadInput(f"the clock's times must be from 0 to {LONGEST_TIME:,} seconds")
+        if self.clock and not (self.delay or self.reserve):
+            raise BadInput("a clock needs a delay or a reserve")
 
     def check_new(self) -> None:
         """Limits on what may be entered. They are not put on settings that are already stored."""
@@ -60,3 +69,7 @@ class Settings:
     def money(self) -> bool:
         """Automatic doubles, the Jacoby rule and beavers apply only in money play."""
         return self.length == 0
+
+    @property
+    def timed(self) -> bool:
+        return self.clock and not self.money

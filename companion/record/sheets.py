@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.record import events as ev
 from companion.record import sheet
-from companion.record.game import Game, play_event
+from companion.record.game import FORFEITS, Game, play_event
 from companion.record.match import Match, Record
 from companion.record.seating import Seating
 from companion.record.settings import LONGEST_NAME, Settings
@@ -23,24 +23,30 @@ _CUBE_EVENTS: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = 
 def to_sheet(match: Match, tags: Iterable[tuple[str, str]] = ()) -> Sheet:
     """The match's own tags win over those given here. A game in which nothing has happened yet is left out."""
     settings = match.settings
-    games = (
-        sheet.Game(tuple(_entries(game)), game.result, game.crawford, game.score if game.score_given else None)
-        for game in match.games
-    )
+    games = tuple(game for game in map(_game, match.games) if game.entries or game.result)
     return Sheet(
         settings.players,
         settings.length,
-        tuple(game for game in games if game.entries or game.result),
-        settings.score,
+        games,
+        settings.score if match.games else match.score,
         sheet.Options(settings.crawford, settings.jacoby, settings.beavers, settings.cube, settings.cube_limit),
         tuple((dict(tags) | dict(settings.tags)).items()),
     )
 
 
+def _game(game: Game) -> sheet.Game:
+    jumps = game.score_given or any(game.awarded)
+    return sheet.Game(tuple(_entries(game)), game.result, game.crawford, game.score if jumps else None)
+
+
 def _entries(game: Game) -> Iterator[sheet.Entry]:
+    if any(game.awarded):
+        yield sheet.Note("the score was set to {}-{} by a ruling".format(*game.score))
     for turn in game.turns:
         if turn.kind == "note":
             yield sheet.Note(turn.text)
+        elif turn.text in FORFEITS.values() and not turn.conflict:
+            yield sheet.Note(f"the {'right' if turn.player else 'left'} player {turn.text.lower()}")
         elif turn.conflict in ("moves", "game_over", "no_double"):
             # A file could hold it only as an illegal play, so it goes in as a remark and a gap.
             dice = f"{max(turn.roll)}-{min(turn.roll)} " if turn.roll else ""

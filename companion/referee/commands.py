@@ -9,8 +9,8 @@ from typing import ClassVar, Literal
 from companion.errors import BadInput
 from companion.record.codec import from_json
 from companion.record.seating import Seat
-from companion.record.settings import Settings
-from companion.rules import Cube, Roll
+from companion.record.settings import LONGEST_TIME, Settings
+from companion.rules import Cube, Roll, Score
 
 
 @dataclass(frozen=True)
@@ -116,10 +116,58 @@ class Resign(Command):
 
 @dataclass(frozen=True)
 class EndTurn(Command):
-    """A turn button. That of the player who is not on turn does nothing."""
+    """A turn button, which also starts the other player's time. That of the player who is not on turn does nothing."""
 
     type = "end_turn"
     seat: Seat | None = None
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class StopClock(Command):
+    """For a ruling. Unlike a pause, it leaves the board watched."""
+
+    type = "stop_clock"
+    stopped: bool = True
+
+
+@dataclass(frozen=True)
+class SetClock(Command):
+    """What is left of a player's reserve."""
+
+    type = "set_clock"
+    player: int
+    seconds: float
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.seconds <= LONGEST_TIME:
+            raise BadInput(f"a player's time must be from 0 to {LONGEST_TIME:,} seconds")
+
+
+@dataclass(frozen=True)
+class Forfeit(Command):
+    """The player loses the match: by default the one who is out of time."""
+
+    type = "forfeit"
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class Penalty(Command):
+    """Against this player: the opponent gets the points."""
+
+    type = "penalty"
+    player: int
+    points: int = 1
+
+
+@dataclass(frozen=True)
+class SetScore(Command):
+    """The score from now on. The games that are over keep theirs."""
+
+    type = "set_score"
+    score: Score
 
 
 @dataclass(frozen=True)
@@ -209,7 +257,7 @@ class LetStand(Command):
 
 @dataclass(frozen=True)
 class Confirm(Command):
-    """The panel's button: let what was called stand, or else accept the likeliest answer to the newest question."""
+    """The panel's button: confirm a loss on time, let a call stand, or accept the newest question's first answer."""
 
     type = "confirm"
 

@@ -20,7 +20,7 @@ _REPLIES: dict[str, type[ev.Took | ev.Passed | ev.Beavered]] = {
     "beaver": ev.Beavered,
 }
 _TURNS = (ev.GameStarted, ev.Seated, ev.BoardTaken, ev.Resigned, ev.OpeningTied, ev.OpeningWon, ev.Rolled, ev.Played)
-_UNDOABLE = (*_TURNS, ev.Doubled, *_REPLIES.values(), ev.Swapped)
+_UNDOABLE = (*_TURNS, ev.Doubled, *_REPLIES.values(), ev.Swapped, ev.Forfeited, ev.Awarded)
 
 
 def ordered(roll: Roll) -> Roll:
@@ -148,7 +148,8 @@ class Entries:
             *later,
             *(n for each in range(first, last + 1) for n in record.consequences(each)),
         }
-        self._scorer.add(ev.Undone(tuple(sorted(filter(record.stands, numbers))), stepwise=True))
+        kept = {n for n in numbers if not record.stands(n) or isinstance(record.events[n], ev.ClockSet)}
+        self._scorer.add(ev.Undone(tuple(sorted(numbers - kept)), stepwise=True))
 
     def _can_undo(self, number: int) -> bool:
         event, match = self._scorer.record.events[number], self._scorer.match
@@ -158,6 +159,8 @@ class Entries:
             return event.by != "referee"
         if isinstance(event, ev.SettingsChanged) and match.settings.silent and self._scorer.by == "player":
             return False  # it might end the silence
+        if isinstance(event, ev.Awarded | ev.Forfeited) and match.settings.silent and self._scorer.by == "player":
+            raise BadInput("only the director may take back a ruling")
         if isinstance(event, ev.ThrowRejected | ev.SettingsChanged):
             return event.by_hand
         if isinstance(event, ev.Rolled) and not event.by_hand:  # one that was withdrawn must not come back

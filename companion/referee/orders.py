@@ -1,6 +1,7 @@
 """Carries out commands. One that cannot be carried out raises BadInput, with the reason for the player."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from companion.decoding.evidence import Evidence
@@ -9,14 +10,18 @@ from companion.record import events as ev
 from companion.record.seating import HOMES, Seating
 from companion.record.sheet import facing
 from companion.referee import commands as cmd
+from companion.referee import rulings
 from companion.referee.calls import illegal_call
 from companion.referee.edits import edit
 from companion.referee.entries import Entries, on_turn, ordered
 from companion.referee.follower import Follower
 from companion.referee.revision import decode_again
 from companion.referee.scorer import Scorer
+from companion.referee.timekeeper import Timekeeper
 from companion.rules import START, Roll, game_value
 from companion.tracking.observation import Throw
+
+_PASS_THE_TURN = (cmd.EnterRoll, cmd.EnterPlay, cmd.EnterCube, cmd.Undo, cmd.SwapColours)
 
 
 class Orders:
@@ -24,17 +29,46 @@ class Orders:
 
     def __init__(self, scorer: Scorer, follower: Follower, observations: Callable[[], Sequence[bytes]]) -> None:
         self._scorer, self._follower, self._observations = scorer, follower, observations
-        self._entries = Entries(scorer, follower.ready)
+        self._entries, self._timekeeper = Entries(scorer, follower.ready), Timekeeper(scorer)
 
     def obey(self, command: cmd.Command) -> None:
-        scorer, follower, entries = self._scorer, self._follower, self._entries
+        was = self._to_act
+        self._obey(command)
+        if isinstance(command, _PASS_THE_TURN) and (player := self._to_act) is not None and player != was:
+            self._timekeeper.hand_to(player)
+
+    @property
+    def _to_act(self) -> int | None:
+        game = self._scorer.match.playing
+        return game.to_act if game else None
+
+    def _obey(self, command: cmd.Command) -> None:
+        scorer, follower, entries, timekeeper = self._scorer, self._follower, self._entries, self._timekeeper
         match command:
             case cmd.EnterRoll(roll, player) if follower.sighted:
                 self._tap_roll(roll, player)
             case cmd.Correct(None, roll, None) if roll and follower.calls.in_hand:
                 self._reread(follower.calls.in_hand, roll)
+            case cmd.EndTurn() if scorer.match.settings.timed:
+                self._press_clock(command)
             case cmd.EndTurn():
-                self._end_turn(command)
+                self._end_turn(self._presser(command))
+            case cmd.StopClock() | cmd.SetClock() if not scorer.match.settings.timed or scorer.match.over:
+                raise BadInput("no match is being played with a clock")
+            case cmd.StopClock(True):
+                timekeeper.stop("ruling")
+            case cmd.StopClock():
+                timekeeper.go_on()
+            case cmd.SetClock(player, seconds):
+                timekeeper.give(player, seconds)
+            case cmd.Penalty(player, points):
+                rulings.penalise(scorer, player, points)
+                follower.restart(keep_dice=True)
+            case cmd.SetScore(score):
+                rulings.set_score(scorer, score)
+                follower.restart(keep_dice=True)
+            case cmd.Confirm() if timekeeper.out_of_time is not None:
+                self._obey(cmd.Forfeit())
             case cmd.Confirm() if scorer.match.questions and not self._stoppage:
                 self._edit(cmd.Answer(scorer.match.questions[-1][0], 0))
             case cmd.LetStand() | cmd.Confirm():
@@ -82,6 +116,11 @@ class Orders:
             case cmd.Resign(player, value):
                 self._follower.close_turn()
                 entries.resign(player, value)
+            case cmd.Forfeit(player):
+                late = self._timekeeper.out_of_time
+                if (player := late if player is None else player) is None:
+                    raise BadInput("nobody is out of time: say who forfeits")
+                rulings.forfeit(scorer, player, "time" if player == late else "ruling")
             case cmd.VoidThrow():
                 if not (entries.game.roll or self._follower.calls.dice):
                     raise BadInput("there is no throw to void")
@@ -138,9 +177,25 @@ class Orders:
             self._scorer.add(ev.Rolled(game.turn, ordered(roll)))
         self._follower.reread(throw, ordered(roll))
 
-    def _end_turn(self, command: cmd.EndTurn) -> None:
+    def _presser(self, command: cmd.EndTurn) -> int | None:
+        return command.player if command.seat is None else self._entries.game.seating.at(command.seat)
+
+    def _press_clock(self, command: cmd.EndTurn) -> None:
+        """The time changes hands whatever the record makes of the turn, so it also serves as a clock and no more."""
+        if not self._scorer.match.playing and not self._follower.sighted:
+            self._entries.begin()
+            self._follower.restart()
+        named, clock = self._presser(command), self._timekeeper.now
+        player = next((each for each in (named, clock.player, self._entries.game.to_act) if each is not None), None)
+        if player is None:
+            raise BadInput("say whose turn has ended")
+        if clock.player != 1 - player or clock.stopped == "call":  # a play that was mended is ended again
+            with suppress(BadInput):
+                self._end_turn(named)
+        self._timekeeper.hand_to(1 - player)
+
+    def _end_turn(self, player: int | None) -> None:
         game, follower = self._entries.game, self._follower
-        player = None if command.seat is None else game.seating.at(command.seat)
         if game.offer is not None and player != game.offer:
             self._scorer.add(ev.Took(1 - game.offer))
             follower.restart(keep_dice=True)

@@ -22,6 +22,8 @@ class Scorer:
         self.added: list[ev.Event] = []
         self.unopened = Match(settings)
         self._announced = self.match
+        # How the clock was last set, and when the last thing was recorded, before this run took the record up.
+        self.inherited = self.match.clock, record.events[-1].t if record.events else 0.0
 
     @property
     def match(self) -> Match:

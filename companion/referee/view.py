@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.record import events as ev
+from companion.record.clock import Clock
 from companion.record.events import Carry
 from companion.record.match import Match
 from companion.record.seating import Seating
@@ -38,6 +39,7 @@ class View:
     offer: int | None
     alert: Alert | None
     text: str
+    clock: Clock | None = None
 
 
 def alert_of(call: ev.IllegalPlay | ev.ThrowRejected | ev.Warned | ev.Lost, match: Match) -> Alert:
@@ -52,7 +54,14 @@ def alert_of(call: ev.IllegalPlay | ev.ThrowRejected | ev.Warned | ev.Lost, matc
     return Alert("lost", text)
 
 
-def view_of(match: Match, sight: Sight, alert: Alert | None, dice: Roll | None, ready: Seating | None) -> View:
+def view_of(
+    match: Match,
+    sight: Sight,
+    alert: Alert | None,
+    dice: Roll | None,
+    ready: Seating | None,
+    clock: Clock | None = None,
+) -> View:
     """`dice` are in view but not yet known to be anybody's; `ready` is how the next game has been set up."""
     game = match.playing
     shown = game or (None if ready else match.game)
@@ -74,6 +83,8 @@ def view_of(match: Match, sight: Sight, alert: Alert | None, dice: Roll | None, 
         phase, text = ("to_play", f"{who} to play {roll_name(roll)}.") if roll else ("to_throw", f"{who} to throw.")
         if turn is None and roll and game.opening and not game.decided:
             text = f"The opening roll is {roll_name(roll)}."
+    if clock and clock.stopped == "time" and clock.player is not None and not match.over:
+        text = f"{match.settings.players[clock.player]} is out of time."
     seating = (None if game else ready) or match.seating or Seating()
     position, cube = (shown.position, shown.cube) if shown else (START, Cube())
-    return View(match, phase, sight, seating, position, turn, roll, cube, offer, alert, text)
+    return View(match, phase, sight, seating, position, turn, roll, cube, offer, alert, text, clock)

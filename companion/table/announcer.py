@@ -8,10 +8,9 @@ from companion.record import events as ev
 from companion.table.snapshot import Snapshot
 from companion.views.words import describe
 
-CALLS = (ev.ThrowRejected, ev.IllegalPlay, ev.Warned)
 CUBE = (ev.Doubled, ev.Took, ev.Passed, ev.Beavered)
 GOOD = (ev.Rolled, ev.Played, ev.Answered, ev.Undone, ev.Corrected, ev.Found, ev.GameStarted, *CUBE)
-SPOKEN = (ev.Rolled, ev.OpeningTied, ev.GameEnded, ev.MatchEnded, ev.Question, ev.Lost, *CUBE)
+SPOKEN = (ev.Rolled, ev.OpeningTied, ev.GameEnded, ev.MatchEnded, ev.Question, ev.Lost, ev.Forfeited, ev.Awarded, *CUBE)
 
 
 class Announcer:
@@ -26,7 +25,7 @@ class Announcer:
             self._panel.silent = self._voice.silent = silent
             self._lasting = None
         self._light(_lasting(snapshot), events)
-        calls = [describe(event, snapshot.match) for event in events if isinstance(event, CALLS)]
+        calls = [describe(event, snapshot.match) for event in events if is_call(event)]
         alert = snapshot.view.alert
         if alert and alert.kind == "set_up" and not (calls or self._set_up):  # before a match it has no event
             calls.append(alert.text)
@@ -45,7 +44,7 @@ class Announcer:
 
         changed, self._lasting = lasting != self._lasting, lasting
         if lasting:
-            if changed or any_is(*CALLS):
+            if changed or any(map(is_call, events)):
                 self._panel.show(lasting)
         elif any_is(ev.Question):
             self._panel.show("unsure")
@@ -55,9 +54,16 @@ class Announcer:
             self._panel.show(None)
 
 
+def is_call(event: ev.Event) -> bool:
+    out_of_time = isinstance(event, ev.ClockSet) and event.stopped == "time"
+    return out_of_time or isinstance(event, ev.ThrowRejected | ev.IllegalPlay | ev.Warned)
+
+
 def _lasting(snapshot: Snapshot) -> Signal | None:
     """The light that stays on until something is put right."""
-    alert = snapshot.view.alert
+    alert, clock = snapshot.view.alert, snapshot.view.clock
+    if clock and clock.stopped == "time" and snapshot.live:
+        return "illegal"
     if alert and alert.kind != "lost":
         return "void" if alert.kind == "void_throw" else "illegal"
     blind = snapshot.status in ("camera_lost", "sensors_lost")

@@ -1,10 +1,12 @@
 """Events in a player's words."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from companion.record import events as ev
-from companion.record.game import VALUES, Turn, note_words
+from companion.record.clock import Clock, as_set
+from companion.record.game import FORFEITS, VALUES, Turn, note_words
 from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.record.sheet import facing
@@ -39,6 +41,14 @@ _THINGS: dict[type[ev.Event], str] = {
     ev.Swapped: "the swap of colours",
     ev.SettingsChanged: "the change of settings",
     ev.Undone: "the removal",
+    ev.Forfeited: "the forfeit",
+    ev.Awarded: "the change of score",
+}
+_STOPS = {
+    "pause": "for the pause",
+    "call": "until that is put right",
+    "ruling": "for a ruling",
+    "restart": "since the table was stopped",
 }
 _CONFLICTS = {
     "moves": "{name} cannot make this play from the position that the turns before it now lead to.",
@@ -61,6 +71,21 @@ def play_label(roll: Roll, moves: Sequence[Move]) -> str:
 
 def points_name(points: int) -> str:
     return f"{points} point{'s' * (points != 1)}"
+
+
+def time_name(seconds: float) -> str:
+    minutes, seconds = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def clock_words(clock: Clock, names: tuple[str, str]) -> str:
+    times = ", ".join(f"{name} {time_name(left)}" for name, left in zip(names, clock.left, strict=True))
+    if clock.player is None:
+        return f"The clock stands: {times}."
+    if clock.stopped == "time":
+        return f"{names[clock.player]} is out of time, and loses the match once that is confirmed."
+    lead = f"The clock stands {_STOPS[clock.stopped]}" if clock.stopped else f"{names[clock.player]}'s time runs"
+    return f"{lead}: {times}."
 
 
 def turn_words(turn: Turn, names: tuple[str, str] | None) -> str:
@@ -119,6 +144,17 @@ def describe(event: ev.Event, match: Match) -> str:
             return "The record goes on from the board as it lies."
         case ev.Resigned(player, value, mark):
             return f"{names[player]} resigns {VALUES[value]}{_MARKS.get(mark or '', '')}."
+        case ev.Forfeited(player, reason):
+            return f"{names[player]} {FORFEITS[reason].lower()}."
+        case ev.Awarded(points):
+            changes = (
+                f"{name} {'is awarded' if change > 0 else 'is docked'} {points_name(abs(change))}"
+                for name, change in zip(names, points, strict=True)
+                if change
+            )
+            return f"{', and '.join(changes)}."
+        case ev.ClockSet():
+            return clock_words(as_set(match, event), names)
         case ev.GameEnded(player, points, _, score):
             return f"{names[player]} wins {points_name(points)}: {score_words(score, names)}."
         case ev.MatchEnded(player, score):

@@ -17,6 +17,7 @@ from companion.web.site import outcome
 from companion.web.state import Json
 
 _DIRECTORS_ALONE = "In silent mode only the director may do that."
+_RULINGS = (cmd.ChangeSettings, cmd.LetStand, cmd.Confirm, cmd.Answer, cmd.Penalty, cmd.SetScore, cmd.SetClock)
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Target:
         if not match.settings.silent or self.audience.role is Role.director:
             return command
         if self.audience.hushed:
-            if isinstance(command, cmd.ChangeSettings | cmd.LetStand | cmd.Confirm | cmd.Answer):
+            if isinstance(command, _RULINGS):
                 raise HTTPException(403, _DIRECTORS_ALONE)
             if isinstance(command, cmd.Revert) and (await self.after(command)).settings != match.settings:
                 raise HTTPException(403, _DIRECTORS_ALONE)

@@ -3,6 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from companion.record.clock import Clock
 from companion.record.codec import to_json
 from companion.record.events import Carry, Corrected, Event
 from companion.record.journal import Listing
@@ -51,10 +52,21 @@ def state(snapshot: Snapshot, role: Role) -> Json:
         "roll": view.roll,
         "cube": view.cube._asdict(),
         "offer": view.offer,
+        "clock": clock(view.clock) if view.clock else None,
         "alert": _alert(alert) if alert else None,
         "questions": questions(audience),
         "turns": [turn(one) for one in audience.turns(game)] if game else [],
         "trail": _trail(game),
+    }
+
+
+def clock(reading: Clock) -> Json:
+    return {
+        "left": [round(seconds, 2) for seconds in reading.left],
+        "delay": round(reading.delay, 2),
+        "player": reading.player,
+        "running": reading.running,
+        "stopped": reading.stopped,
     }
 
 

@@ -124,3 +124,14 @@ def test_deleting_a_match_stops_its_analysis(tapped, phone, monkeypatch):
     director.ask("DELETE", "/api/matches/1")
     director.site.analyses._job.thread.join(30)
     assert not director.site.analyses._job.thread.is_alive()
+
+
+def test_in_a_silent_match_rulings_are_the_directors(tapped, phone):
+    tapped.do(StartMatch(replace(SILENT, length=5, clock=True)))
+    player, director = phone(tapped.table, Role.player), phone(tapped.table, Role.director)
+    assert player.post("/api/commands", type="penalty", player=0).status_code == 403
+    assert player.post("/api/commands", type="set_clock", player=0, seconds=999).status_code == 403
+    assert director.post("/api/commands", type="penalty", player=0).json()["score"] == [0, 1]
+    assert "only the director" in player.post("/api/commands", type="undo").json()["error"]
+    clock = player.post("/api/commands", type="end_turn", player=0).json()["clock"]
+    assert clock == {"left": [540, 540], "delay": 12, "player": 1, "running": True, "stopped": None}

@@ -31,6 +31,7 @@ STYLES = {
     ev.Played: "bold",
     ev.IllegalStood: "bold red",
     ev.Lost: "yellow",
+    ev.ClockSet: "dim",
 }
 
 
@@ -122,6 +123,8 @@ class Display:
         if title := CALLS.get(type(event)):
             mend = mend_words(getattr(event, "mend", ()), match.settings.players)
             self._box(title, [text, "" if text.endswith(mend[1:]) else mend], "red")
+        elif isinstance(event, ev.ClockSet) and event.stopped == "time":
+            self._box("OUT OF TIME", [text, "Type forfeit to confirm it, or give more time: clock PLAYER 1:00"], "red")
         elif isinstance(event, ev.Question):
             options = [
                 f"  {number}  {option_label(option, match.settings.players)}"

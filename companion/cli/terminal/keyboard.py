@@ -12,7 +12,7 @@ from companion.cli.terminal.typed import HELP, parse_typed
 from companion.errors import BadInput
 from companion.table.table import Table
 from companion.views.roles import Audience, Role
-from companion.views.words import describe, option_label
+from companion.views.words import clock_words, describe, option_label
 
 
 class Keyboard:
@@ -65,6 +65,9 @@ class Keyboard:
                     say(f"#{number}  {describe(question, snapshot.match)}{options}")
                 if not questions:
                     say("No question is open.")
+            case ["clock"]:
+                clock = snapshot.view.clock
+                say(clock_words(clock, snapshot.settings.players) if clock else "This match has no clock.")
             case ["clip"]:
                 say(f"Saved {table.save_clip().result()}")
             case ["resume"]:

@@ -19,7 +19,11 @@ HELP = """\
 31 8/5 6/5 [PLAYER]         both at once. End with ! to let an illegal play stand
 double, take, pass, beaver  the cube
 resign PLAYER [gammon|backgammon]
-done                        end the turn, as a turn button does
+done [PLAYER]               end the turn and start the other's time, as a turn button does
+clock [stop|start]          show the clock, stop it for a ruling, or start it again
+clock PLAYER 1:30           set a player's time
+forfeit [PLAYER]            lose the match; alone, it confirms a loss on time
+penalty PLAYER [POINTS]     give the opponent points
 answer N [#QUESTION]        choose an answer to the newest question, or to one that `questions` lists
 correct [#TURN] [31] [8/5 6/5]   change the last play, or one that `moves` lists
 correct #TURN ENTRY         change a turn into a cube action or a resignation
@@ -35,7 +39,7 @@ board [PLAYER] [cube N [OWNER]] [home top-left|top-right|bottom-left|bottom-righ
 pause, continue
 names ANN, BOB              name the players
 set KEY VALUE               length, score, opening, auto-doubles, cube, crawford, jacoby, beavers, on-checker,
-                            landing, silent, aids
+                            landing, silent, aids, clock, delay, reserve, reserve-less
 new [LENGTH] [ANN, BOB]     begin a match; `new` alone is a rematch
 resume [MATCH]              go on with an open match
 end                         end the match or session as it stands
@@ -104,6 +108,17 @@ def parse_typed(line: str, view: View) -> cmd.Command:
             return _board(rest, view)
         case "names":
             return cmd.ChangeSettings(replace(settings, players=parse_names(rest)))
+        case "done":
+            return cmd.EndTurn(player=_player(rest, view))
+        case "clock":
+            return _clock(rest, view)
+        case "forfeit":
+            return cmd.Forfeit(_player(rest, view))
+        case "penalty":
+            who, points = _parts(r"(.+?)(?: ([0-9]{1,9}))?", rest, "penalty PLAYER [POINTS]")
+            return cmd.Penalty(_player(who, view) or 0, int(points or 1))
+        case "set" if rest.lower().startswith("score "):
+            return cmd.SetScore(parse_score(rest.partition(" ")[2]))
         case "set":
             return cmd.ChangeSettings(_set(rest, settings))
         case "new" | "rematch":
@@ -176,6 +191,13 @@ def _resign(text: str, view: View) -> cmd.Resign:
     return cmd.Resign(_player(who, view) or 0, VALUES[value.lower() or "single"])
 
 
+def _clock(text: str, view: View) -> cmd.StopClock | cmd.SetClock:
+    if text.lower() in ("stop", "start"):
+        return cmd.StopClock(text.lower() == "stop")
+    who, minutes, seconds = _parts(r"(.+) ([0-9]{1,4}):([0-5][0-9])", text, "clock stop|start, or clock PLAYER 1:30")
+    return cmd.SetClock(_player(who, view) or 0, 60 * int(minutes) + int(seconds))
+
+
 def _answer(text: str, view: View) -> cmd.Answer:
     option, question = _parts(r"([0-9]{1,3})(?: #?([0-9]{1,9}))?", text, "answer N [#QUESTION]")
     if not view.match.questions:
@@ -196,9 +218,7 @@ def _set(text: str, settings: Settings) -> Settings:
     if key not in saved or key in ("players", "tags"):
         raise BadInput(f"there is no setting {key[:40]!r}: type help")
     value: object = word.replace("-", "_")
-    if key == "score":
-        value = parse_score(word)
-    elif isinstance(saved[key], bool):
+    if isinstance(saved[key], bool):
         value = SWITCHES.get(word)
         if value is None:
             raise BadInput(f"{key} must be on or off")

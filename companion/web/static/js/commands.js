@@ -5,6 +5,7 @@ import { button, choices, closeSheet, confirm, field, form, sheet, toast } from 
 import { h } from "./dom.js";
 import { changeTurn, isEditable } from "./edits.js";
 import { VALUES, dicePad, ownDice, turnSheet } from "./entry.js";
+import { forfeitSheet, penaltySheet, scoreSheet, timeSheet } from "./rulings.js";
 import { settingsForm } from "./settings.js";
 import { byHand } from "./words.js";
 
@@ -163,6 +164,15 @@ export function moreMenu(state) {
     item("Swap colours", "swap", () => command("swap_colours")),
     sees && item("Take the board as seen", "eye", () => takeBoardSheet(state)),
     (state.camera || state.sensors) && !state.hushed && item("Save the last two minutes", "film", saveClip),
+    !state.over && [
+      heading("Rulings"),
+      !state.hushed && [
+        state.clock && item("Set the clock", "clock", () => timeSheet(state)),
+        item("Penalty points", "plus", () => penaltySheet(state)),
+        item("Set the score", "edit", () => scoreSheet(state)),
+      ],
+      state.settings.length > 0 && item("Forfeit the match", "stop", () => forfeitSheet(state)),
+    ],
     heading("The match"),
     item(paused ? "Go on" : "Pause", paused ? "play" : "pause", () => command("pause", { paused: !paused })),
     !state.hushed &&

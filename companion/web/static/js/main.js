@@ -2,6 +2,7 @@
 
 import { follow, post, shown } from "./api.js";
 import { cameraScreen } from "./camera.js";
+import { clockScreen, outOfTime } from "./clocks.js";
 import { button, closeSheet, iconButton, ignoreStrayTaps, sheet, toast, toggle } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
 import { icon } from "./icons.js";
@@ -37,6 +38,7 @@ function route() {
   if (name === "players") return id ? [playerScreen, new URLSearchParams(`name=${id}`).get("name")] : [playersScreen];
   if (name === "invite") return [inviteScreen];
   if (name === "camera" && plays(state) && state.camera) return [cameraScreen];
+  if (name === "clock" && state.clock && state.live) return [clockScreen];
   if (plays(state) && (name === "setup" || !(state.live || state.over || name === "board"))) return [setupScreen];
   return [playScreen];
 }
@@ -127,6 +129,7 @@ function hear(next) {
   const called = state.alert && state.alert.text !== before?.alert?.text;
   if (before && isLost(state) && !isLost(before) && before.status !== "paused") sound("lost");
   else if (called && !(isLost(state) && state.alert.kind === "lost")) sound(ALERTS[state.alert.kind].sound);
+  else if (before && outOfTime(state) && !outOfTime(before)) sound("illegal");
   else if (asked) sound("question");
   if (asked || state.text !== before?.text) part("spoken").textContent = asked ? newest.text : state.text;
   if (plays(state) && !toldTime) {

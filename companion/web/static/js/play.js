@@ -3,6 +3,7 @@
 import { command } from "./api.js";
 import { Board } from "./board.js";
 import { alertCard, momentCard, questionCards } from "./calls.js";
+import { clockStrip, outOfTime, timeCard } from "./clocks.js";
 import { correctMenu, correctTurn, moreMenu, resignSheet } from "./commands.js";
 import { attempt, button, closeSheet } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
@@ -21,6 +22,7 @@ export function playScreen(state) {
     h(".questions"),
     h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 }),
   ];
+  const [clock, late] = [clockStrip(), h()];
   const wake = button("Tap for sound", () => {}, { icon: "mute", kind: "plain.wake" });
   const tool = (label, icon, work) => button(label, work, { icon, kind: "plain" });
   const tools = h(
@@ -37,7 +39,7 @@ export function playScreen(state) {
     h("h1.unseen", {}, "The table"),
     scores,
     h(".board-area", {}, board.element),
-    h(".aside", {}, h(".calls", {}, tools, call, alarm, question, wake), turns),
+    h(".aside", {}, h(".calls", {}, tools, clock.element, late, call, alarm, question, wake), turns),
   );
   let draft, draftKey;
 
@@ -60,6 +62,10 @@ export function playScreen(state) {
     redraw(call, [facts, draft && [draft.text, draft.chosen]], () => momentCard(state, draft));
     redraw(alarm, [alert, hand], () => alert && alertCard(state));
     [call.hidden, alarm.hidden] = [Boolean(alert) && !(hand.checkers && plays(state)), !alert];
+    clock.show(state);
+    redraw(late, [outOfTime(state), text], () => outOfTime(state) && timeCard(state));
+    late.hidden = !outOfTime(state);
+    call.hidden ||= outOfTime(state);
     redraw(question, [state.questions, state.turns.slice(-3).map((one) => one.number)], () => questionCards(state));
     redraw(turns, [state.turns, names, seating], () => turnList(state, (number) => correctTurn(state, number)));
     element.dataset.tone = alert ? ALERTS[alert.kind].tone : "";

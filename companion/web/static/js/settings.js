@@ -7,6 +7,8 @@ import { chip } from "./pieces.js";
 import { NAMELESS } from "./words.js";
 
 const LENGTHS = [1, 3, 5, 7, 11];
+const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "silent", "aids", "clock"];
+const NUMBERS = ["auto_doubles", "delay", "reserve", "reserve_less"];
 const TAGS = { Event: "Event", Round: "Round", Site: "Site", EventDate: "Date", Transcriber: "Transcriber" };
 
 /** The header of the match's file. A new match is dated by the table, and no match's ID ever changes. */
@@ -61,6 +63,15 @@ export function settingsForm(settings, knownNames, label, save, colours) {
     toggle("Beavers", "beavers", settings.beavers),
     field("Automatic doubles, at most", number("auto_doubles", settings.auto_doubles, 0, 6)),
   );
+  const seconds = (label, name) => field(label, number(name, settings[name], 0, 86400, { required: true }));
+  const times = h(
+    ".times",
+    {},
+    seconds("Delay per move", "delay"),
+    seconds("Reserve per point", "reserve"),
+    seconds("Less per point scored", "reserve_less"),
+  );
+  const clock = h("", {}, toggle("Clock", "clock", settings.clock, "Simple delay, in seconds"), times);
   const element = form(
     (fields) => save(read(fields, settings)),
     h(".pair.names", {}, name(0), name(1)),
@@ -76,6 +87,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
       usual ? settings.length : "other",
     ),
     other,
+    clock,
     h(
       "details",
       {},
@@ -116,7 +128,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
           {},
           [0, 1].map((player) =>
             field(
-              `Score of ${colours ? colours[player] : player ? "second" : "first"}`,
+              `Starting score, ${colours ? colours[player] : player ? "second" : "first"}`,
               number(`score${player}`, settings.score[player], 0, 999999),
             ),
           ),
@@ -141,6 +153,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
   const fit = () => {
     const length = element.querySelector("[name=length]:checked").value;
     [other.hidden, forMatch.hidden, forMoney.hidden] = [length !== "other", length === "0", length !== "0"];
+    [clock.hidden, times.hidden] = [length === "0", !clock.querySelector("[name=clock]").checked];
     other.querySelector("input").disabled = other.hidden;
     other.querySelector("input").required = true;
   };
@@ -151,14 +164,13 @@ export function settingsForm(settings, knownNames, label, save, colours) {
 }
 
 function read(fields, settings) {
-  const switches = ["cube", "crawford", "jacoby", "beavers", "silent", "aids"].map((name) => [name, name in fields]);
   return {
     ...settings,
-    ...Object.fromEntries(switches),
+    ...Object.fromEntries(SWITCHES.map((name) => [name, name in fields])),
+    ...Object.fromEntries(NUMBERS.map((name) => [name, Number(fields[name])])),
     players: NAMELESS.map((nameless, player) => fields[`name${player}`].trim() || nameless),
     length: Number(fields.length === "other" ? fields.points : fields.length),
     score: [Number(fields.score0), Number(fields.score1)],
-    auto_doubles: Number(fields.auto_doubles),
     opening: fields.opening,
     on_checker: fields.on_checker,
     landing: fields.landing,

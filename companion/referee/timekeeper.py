@@ -1,0 +1,96 @@
+"""Runs the match clock. Only a person hands the time to the other player, so a misread board costs nobody any."""
+
+import math
+from dataclasses import replace
+
+from companion.errors import BadInput
+from companion.record import events as ev
+from companion.record.clock import Clock, as_set, setting
+from companion.referee.scorer import Scorer
+
+
+class Timekeeper:
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+        # A clock that was running when the program stopped is charged only up to the last thing that it recorded.
+        self._interrupted, self._interrupted_at = scorer.inherited
+
+    def read(self, t: float) -> Clock:
+        match = self._scorer.match
+        if match.clock is None:
+            return as_set(match)
+        if match.clock is not self._interrupted:
+            return as_set(match).after(t - match.clock.t)
+        clock = as_set(match).after(self._interrupted_at - match.clock.t)
+        return replace(clock, stopped="restart") if clock.running else clock
+
+    def shown(self, t: float) -> Clock | None:
+        """For a display. It changes once a second, whatever else happens."""
+        match = self._scorer.match
+        if not match.settings.timed:
+            return None
+        return self.read(match.clock.t + math.floor(t - match.clock.t) if match.clock else t)
+
+    @property
+    def now(self) -> Clock:
+        return self.read(self._scorer.t)
+
+    @property
+    def out_of_time(self) -> int | None:
+        match = self._scorer.match
+        flagged = match.settings.timed and match.clock and match.clock.stopped == "time" and not match.over
+        return self.now.player if flagged else None
+
+    def hand_to(self, player: int) -> None:
+        """Starts this player's time. If it was theirs when the clock was stopped, they get no second delay."""
+        clock, match = self.now, self._scorer.match
+        if not match.settings.timed or not match.playing or clock.stopped == "time":
+            return
+        if clock.player != player:
+            clock = replace(clock, player=player, delay=match.settings.delay)
+        self._set(replace(clock, stopped=clock.stopped if clock.stopped in ("pause", "call") else None))
+
+    def stop(self, why: ev.Stop) -> None:
+        clock = self.now
+        if clock.player is not None and clock.stopped != "time":
+            self._set(replace(clock, stopped=why))
+
+    def go_on(self) -> None:
+        if self.now.stopped == "time":
+            raise BadInput("a player is out of time: confirm the loss, or give them more")
+        if self.now.stopped in ("ruling", "restart"):
+            self._set(replace(self.now, stopped=None))
+
+    def give(self, player: int, seconds: float) -> None:
+        self._set(self.now.with_left(player, seconds))
+
+    def keep(self, call: ev.Event | None) -> None:
+        """Stops and starts the clock as the match requires. `call` is the one whose fault is still on the table."""
+        match = self._scorer.match
+        if match.clock is None or match.clock.player is None:
+            return
+        clock = self.now
+        spent = clock.left[match.clock.player] <= 0 and clock.delay <= 0
+        if clock.stopped == "time":
+            self._set(clock if spent else replace(clock, stopped="ruling"))
+        elif not (match.playing and match.settings.timed):
+            self._set(Clock(clock.left, match.settings.delay))
+        elif spent:
+            self._set(replace(clock, stopped="time"))
+        elif clock.stopped in (None, "pause", "call"):
+            # In a silent match a clock that stopped would give the call away.
+            called = _stops_play(call) and not match.settings.silent
+            self._set(replace(clock, stopped="pause" if match.paused else "call" if called else None))
+        else:
+            self._set(clock)
+
+    def _set(self, clock: Clock) -> None:
+        match = self._scorer.match
+        interrupted = match.clock is not None and match.clock is self._interrupted and as_set(match).running
+        if clock != self.now or interrupted:
+            self._scorer.add(setting(match, clock))
+
+
+def _stops_play(call: ev.Event | None) -> bool:
+    """A cocked die does not; a die off the board and an illegal play do."""
+    return isinstance(call, ev.IllegalPlay) or (isinstance(call, ev.ThrowRejected) and call.reason == "off_board")
