@@ -27,8 +27,8 @@ def open_camera(
     word = "" if isinstance(source, Path) else text.lower()
     if word == "auto":
         return open_camera(_first_attached(), settings)
-    if word == "none":
-        raise BadInput('this needs a camera, but the camera\'s source is "none"')
+    if word in ("none", "phone"):
+        raise BadInput(f'this needs a camera of this machine, but the camera\'s source is "{word}"')
     if pi := re.fullmatch(r"pi(?::([0-9]))?", word):
         return LiveCamera("the Pi camera", lambda: PiFeed(int(pi[1] or 0), settings), settings, wait)
     if re.fullmatch(r"[0-9]{1,3}", word):

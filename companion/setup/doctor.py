@@ -118,6 +118,9 @@ def _camera(rig: Rig) -> Findings:
     if rig.camera.source.lower() == "none":
         yield "note", "None is set: dice and cube are tapped in."
         return
+    if rig.camera.source.lower() == "phone":
+        yield "note", "A phone is to be the camera. Its own page says what is wrong with its view."
+        return
     with open_camera(settings=rig.camera) as camera:
         frames = list(islice(iter(lambda: camera.read(5), None), FRAMES))
         if len(frames) < FRAMES and camera.live:

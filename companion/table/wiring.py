@@ -108,15 +108,15 @@ def _usual_profile(name: str) -> "Profile | None":
 
 def _open_camera(name: str, settings: CameraSettings, watcher: "Watcher | TrayWatcher") -> CameraSource:
     from companion.devices.cameras import open_camera
+    from companion.sources.phone import PhoneSource
 
-    try:
+    if name.lower() == "phone":
+        return PhoneSource(watcher)
+    if name.lower() != "auto":
         return CameraSource(open_camera(name, settings, wait=True), watcher)
-    except BadInput as error:
-        if name.lower() != "auto":
-            raise
-        log.warning("Playing by hand until a camera is found (%s).", error)
-    source = CameraSource(None, watcher)
-    source.search_with(partial(open_camera, "auto", settings))
+    source = PhoneSource(watcher, partial(open_camera, "auto", settings))
+    if source.idle:
+        log.warning("Playing by hand until a camera is plugged in, or a phone becomes one.")
     return source
 
 

@@ -38,6 +38,10 @@ class Keys:
         self._load()
         return self._keys[role]
 
+    def of_camera(self) -> str:
+        """It follows from the director's, so it is renewed with it, and tells nothing of it."""
+        return hmac.new(self.of(Role.director).encode(), b"camera", "sha256").hexdigest()[:24]
+
     def role(self, key: str) -> Role:
         self._load()
         given = key.encode(errors="replace")
@@ -90,6 +94,12 @@ def role_of(request: HTTPConnection, keys: Keys) -> Role:
             role = Role.director
     asked = request.query_params.get("as")
     return role if asked is None else min(role, Role.__members__.get(asked, Role.watcher))
+
+
+def may_be_the_camera(request: HTTPConnection, keys: Keys) -> bool:
+    if (given := request.headers.get("authorization")) is None:
+        return _on_this_machine(request)
+    return hmac.compare_digest(given.encode(errors="replace"), f"Bearer {keys.of_camera()}".encode())
 
 
 def _on_this_machine(request: HTTPConnection) -> bool:

@@ -13,6 +13,7 @@ from companion.web.access import is_loopback
 
 MAX_BODY = 16 * 1024
 BODY_SECONDS = 10
+_LARGE = ("/api/phone/frames", "/api/videos/")  # these read their own bodies, once they know who is sending
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal")
 _HEADERS = {
     "content-security-policy": (
@@ -24,7 +25,7 @@ _HEADERS = {
 }
 
 
-class _Refused(Exception):
+class Refused(Exception):
     def __init__(self, status: int, why: str) -> None:
         code = {403: "forbidden", 408: "too_slow", 413: "too_large", 421: "wrong_host"}[status]
         self.response = JSONResponse({"error": why, "code": code}, status, headers={"connection": "close"})
@@ -47,8 +48,9 @@ class Guard:
 
         try:
             self._check(scope)
-            unread = [await _whole_body(receive)]
-        except _Refused as refusal:
+            large = scope["method"] == "PUT" and scope["path"].startswith(_LARGE)
+            unread = [] if large else [{"type": "http.request", "body": await read_body(receive, MAX_BODY)}]
+        except Refused as refusal:
             return await refusal.response(scope, receive, send_guarded)
 
         async def replay() -> Message:
@@ -60,11 +62,11 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            raise _Refused(421, "This is not one of the table's addresses.")
+            raise Refused(421, "This is not one of the table's addresses.")
         origin = headers.get("origin", f"http://{host}").lower()
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and scope["path"].startswith("/api/")
         if foreign or origin not in (f"http://{host}", f"https://{host}"):
-            raise _Refused(403, "Another site may not use the table.")
+            raise Refused(403, "Another site may not use the table.")
 
     def _is_ours(self, host: str) -> bool:
         """A stranger's domain can be pointed at this machine, but a bare number or our own name cannot be theirs."""
@@ -85,17 +87,17 @@ class Guard:
         return True
 
 
-async def _whole_body(receive: Receive) -> Message:
+async def read_body(receive: Receive, most: int, seconds: float | None = None) -> bytes:
     """Counted as it arrives, since a sender need not say its length."""
-    body = b""
+    body = bytearray()
     try:
-        async with asyncio.timeout(BODY_SECONDS):
+        async with asyncio.timeout(seconds or BODY_SECONDS):
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
-                if len(body) > MAX_BODY:
-                    raise _Refused(413, f"A request may hold {MAX_BODY} bytes at most.")
+                if len(body) > most:
+                    raise Refused(413, f"A request may hold {most} bytes at most.")
                 if not message.get("more_body"):
-                    return {"type": "http.request", "body": body}
+                    return bytes(body)
     except TimeoutError:
         pass
-    raise _Refused(408, "The request never arrived whole.")
+    raise Refused(408, "The request never arrived whole.")

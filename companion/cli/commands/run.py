@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from companion.cli.terminal.display import Display
     from companion.table.table import Table
 
-CAMERA_HELP = "A camera's number, pi, a stream's address, a video file, or none to enter everything by hand."
+CAMERA_HELP = "A camera's number, pi, phone, a stream's address, a video file, or none to enter everything by hand."
 
 
 def register(app: typer.Typer) -> None:

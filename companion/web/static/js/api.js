@@ -4,6 +4,9 @@ const role = new URLSearchParams(location.search).get("as");
 const PATIENCE_MS = 90000;
 const SILENCE_MS = 12000; // the server speaks every five seconds
 
+/** Headers for every request. Only the camera’s page has any: a role’s secret is in a cookie. */
+export const credentials = {};
+
 export function address(path) {
   const url = new URL(`/api/${path}`, location.href);
   if (role && !url.searchParams.has("as")) url.searchParams.set("as", role);
@@ -13,10 +16,11 @@ export function address(path) {
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 
 async function ask(method, path, body) {
+  const json = body && !(body instanceof Blob);
   const options = {
     method,
-    headers: body && { "content-type": "application/json" },
-    body: JSON.stringify(body),
+    headers: { ...credentials, ...(json && { "content-type": "application/json" }) },
+    body: json ? JSON.stringify(body) : body,
     signal: AbortSignal.timeout(PATIENCE_MS),
   };
   const response = await fetch(address(path), options).catch(() => {

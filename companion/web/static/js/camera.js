@@ -4,13 +4,15 @@ import { get, getPicture, post } from "./api.js";
 import { attempt, button, toast } from "./controls.js";
 import { h, redraw, svg } from "./dom.js";
 import { icon } from "./icons.js";
+import { cameraOffer } from "./invite.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export function viewfinder(state) {
+/** On the page that is the camera, the picture is its own `video`. `every` gives the milliseconds between two fits. */
+export function viewfinder(state, { video, path = "camera", every = () => 700 } = {}) {
   const thing = state.camera === "tray" ? "tray" : "board";
-  const picture = h("img", { alt: "What the camera sees", hidden: true, draggable: "false" });
+  const picture = video ?? h("img", { alt: "What the camera sees", hidden: true, draggable: "false" });
   const [outline, quad] = [svg("path", { class: "outline" }), svg("polygon", { class: "quad" })];
   const drawing = svg("svg", { preserveAspectRatio: "none", "aria-hidden": "true" }, outline, quad);
   const handles = [0, 1, 2, 3].map(handle);
@@ -31,7 +33,7 @@ export function viewfinder(state) {
         ".row",
         {},
         button("Search again", () => send(null)),
-        keep,
+        !video && keep,
       ),
     ),
   );
@@ -91,7 +93,7 @@ export function viewfinder(state) {
   async function send(wanted) {
     edits++;
     try {
-      const answer = await post("camera/corners", { corners: wanted });
+      const answer = await post(`${path}/corners`, { corners: wanted });
       held = false;
       take(answer);
     } finally {
@@ -119,7 +121,7 @@ export function viewfinder(state) {
     keep.disabled = !found;
     frame.classList.toggle("blind", !fit.size);
     const problems = !fit.size
-      ? ["The camera gives no picture."]
+      ? [video ? "The table has no picture yet." : "The camera gives no picture."]
       : found
         ? fit.problems
         : [`No ${thing} found yet. Bring all of it into view, or drag the four rings to its inner corners.`];
@@ -142,19 +144,20 @@ export function viewfinder(state) {
   }
 
   async function keepOn(ms, work) {
-    while (open) await Promise.all([document.hidden || work().catch(() => {}), rest(ms)]);
+    while (open) await Promise.all([document.hidden || work().catch(() => {}), rest(ms())]);
   }
-  keepOn(700, async () => {
+  keepOn(every, async () => {
     const before = edits;
-    const next = await get("camera");
+    const next = await get(path);
     if (before === edits) take(next);
   });
-  keepOn(250, async () => {
+  async function loadPicture() {
     const old = picture.src;
     picture.src = URL.createObjectURL(await getPicture("camera/picture"));
     picture.hidden = false;
     await picture.decode().finally(() => URL.revokeObjectURL(old));
-  });
+  }
+  if (!video) keepOn(() => 250, loadPicture);
   return { element, close: () => (open = false) };
 }
 
@@ -167,6 +170,7 @@ export function cameraScreen(state) {
       {},
       h(".row.spread", {}, h("h1", {}, "Camera"), h("a.button.primary", { href: "#/" }, "Done")),
       element,
+      cameraOffer(),
     ),
   };
 }

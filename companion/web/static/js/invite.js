@@ -1,8 +1,43 @@
 // A card with a QR code for each role, and the overlay's address.
 
 import { get, post } from "./api.js";
-import { button, confirm, field, toggle } from "./controls.js";
+import { button, confirm, field, sheet, toggle } from "./controls.js";
 import { h, replace } from "./dom.js";
+
+const card = ({ role, purpose, url, picture }) =>
+  h(
+    "li",
+    {},
+    h("p.label", {}, "Backgammon Companion"),
+    h("h2", {}, role),
+    h("img", { src: picture, alt: `QR code for the ${role}` }),
+    h("p", {}, purpose),
+    h("p.url", {}, url),
+  );
+
+/** A button for the director of a table that takes a phone as its camera, and else nothing. */
+export function cameraOffer() {
+  const element = h(".row", { hidden: true });
+  const offer = ({ cards, camera }) => {
+    const code = cards.find(({ role }) => role === "camera");
+    sheet(
+      "Be the camera",
+      code
+        ? h("ul.cards.single", {}, card(code))
+        : h("p.quiet", {}, "For a phone’s code, start the table with ", h("code", {}, "--lan"), "."),
+      h("a.button", { href: camera, target: "_blank" }, "Use this device’s camera"),
+    );
+  };
+  const show = () => get("invitations").then(offer);
+  get("invitations").then(
+    ({ camera }) => {
+      element.hidden = !camera;
+      replace(element, button("Use a phone as the camera", show, { icon: "camera" }));
+    },
+    () => {},
+  );
+  return element;
+}
 
 export function inviteScreen(state) {
   const cards = h(".stack");
@@ -31,21 +66,7 @@ export function inviteScreen(state) {
     };
     replace(
       cards,
-      h(
-        "ul.cards",
-        {},
-        offered.map(({ role, purpose, url, picture }) =>
-          h(
-            "li",
-            {},
-            h("p.label", {}, "Backgammon Companion"),
-            h("h2", {}, role),
-            h("img", { src: picture, alt: `QR code for the ${role}` }),
-            h("p", {}, purpose),
-            h("p.url", {}, url),
-          ),
-        ),
-      ),
+      h("ul.cards", {}, offered.map(card)),
       h(
         ".row.unprinted",
         {},

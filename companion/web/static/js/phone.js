@@ -1,0 +1,166 @@
+// The page that makes this device the table's camera. The code's secret is in the address, after the #.
+
+import { address, credentials, get } from "./api.js";
+import { viewfinder } from "./camera.js";
+import { button } from "./controls.js";
+import { h, preferences, redraw, replace } from "./dom.js";
+import { icon } from "./icons.js";
+
+const WANTED = { width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 30 } };
+const CAMERA_FAULTS = {
+  NotAllowedError: "The browser may not use the camera. Allow it in this site’s settings, and try again.",
+  NotFoundError: "This device has no camera.",
+  NotReadableError:
+    "Another program has the camera. If that is the table itself, start it with “companion run --camera phone”.",
+};
+
+const main = document.querySelector("main");
+const say = (...children) =>
+  replace(main, h(".page.phone.words", {}, h("h1", {}, "Be the camera"), children));
+const trouble = (text) => h("p.trouble", { role: "alert" }, icon("warning"), text);
+const startButton = (label) => button(label, () => film(), { icon: "camera", kind: "primary.large" });
+
+/** A browser lends its camera only over HTTPS, and warns of a certificate that the table made for itself. */
+async function explainTheWarning() {
+  const { secure_port: port } = await get("phone");
+  if (!port) return say(trouble("The table could not start HTTPS, which the camera needs. Its terminal says why."));
+  const way = (browser, steps) => [h("dt.label", {}, browser), h("dd", {}, steps)];
+  say(
+    h(
+      "p",
+      {},
+      "Next, your browser will warn that the connection is not private. That is because the table made its own " +
+        "certificate. The pictures go to the table and nowhere else.",
+    ),
+    h(
+      "dl.panel.stack",
+      {},
+      way("iPhone", "Show Details, then “visit this website”, then Visit Website"),
+      way("Android, Chrome, Edge", `Advanced, then Proceed to ${location.hostname}`),
+      way("Firefox", "Advanced, then Accept the Risk and Continue"),
+    ),
+    h("a.button.primary.large", { href: `https://${location.hostname}:${port}/camera${location.hash}` }, "Continue"),
+  );
+}
+
+function introduce() {
+  say(
+    h(
+      "ol",
+      {},
+      h("li", {}, "Fix the phone above the board, looking down, where nothing will knock it."),
+      h("li", {}, "Plug it in, and lock its screen’s rotation."),
+      h("li", {}, "Leave this page open. The game is shown on the table’s own page."),
+    ),
+    startButton("Start the camera"),
+  );
+}
+
+function openCamera() {
+  const chosen = preferences.get("camera", null);
+  const which = chosen ? { deviceId: { exact: chosen } } : { facingMode: "environment" };
+  return navigator.mediaDevices.getUserMedia({ video: { ...WANTED, ...which } }).catch((error) => {
+    if (!chosen) throw error;
+    preferences.set("camera", false);
+    return openCamera();
+  });
+}
+
+async function film() {
+  let track;
+  const video = Object.assign(h("video", { playsinline: true, "aria-label": "What the camera sees" }), { muted: true });
+  async function open() {
+    track?.stop();
+    video.srcObject = await openCamera();
+    [track] = video.srcObject.getVideoTracks();
+    video.play().catch(() => {}); // a page in the background may not, and tries again when it is shown
+  }
+  try {
+    await open();
+  } catch (error) {
+    return say(trouble(CAMERA_FAULTS[error.name] ?? `The camera would not start: ${error.message}`), startButton("Try again"));
+  }
+
+  const frames = address(`phone/frames?sender=${crypto.randomUUID()}`);
+  const leave = (more = "") =>
+    fetch(frames + more, { method: "DELETE", headers: credentials, keepalive: true }).catch(() => {});
+  const [status, cameras] = [h("", { role: "status" }), h(".row")];
+  let live = false;
+  let awake, reopening;
+  // Judging the rig costs the table time, which it has less of during a match.
+  const finder = viewfinder({ camera: "board" }, { video, path: "phone/camera", every: () => (live ? 8000 : 1000) });
+
+  // A worker's timers run on in a tab that is in the background, as it may be on the table's own machine.
+  const sender = new Worker("/static/js/sender.js", { type: "module" });
+  sender.postMessage({ frames, credentials });
+  sender.onmessage = async ({ data }) => {
+    if (data.wants) {
+      const running = track.readyState === "live" && !track.muted && !video.paused && video.readyState >= 2;
+      const picture = running ? await createImageBitmap(video).catch(() => null) : null;
+      sender.postMessage({ picture }, picture ? [picture] : []);
+      if (!running) wake();
+    } else if (data.shutOut) stop(trouble(data.problem));
+    else {
+      live = data.live ?? live;
+      redraw(status, data.problem, () =>
+        data.problem ? trouble(data.problem) : h("p.status.good", {}, icon("eye"), "Sending to the table"),
+      );
+    }
+  };
+
+  /** A phone that has slept has lost its wake lock, and perhaps its camera. */
+  function wake() {
+    if (document.hidden || reopening) return;
+    reopening = (async () => {
+      if (awake?.released !== false) awake = await navigator.wakeLock?.request("screen").catch(() => null);
+      await (track.readyState === "ended" ? open() : video.play()).catch(() => {});
+    })().finally(() => (reopening = null));
+  }
+
+  const listening = new AbortController();
+  function stop(why) {
+    listening.abort();
+    sender.terminate();
+    finder.close();
+    track.stop();
+    awake?.release();
+    say(why, startButton("Start the camera"));
+  }
+  document.addEventListener("visibilitychange", wake, { signal: listening.signal });
+  addEventListener("pagehide", () => leave(), { signal: listening.signal });
+  wake();
+
+  const stopButton = button("Stop", () => (stop(h("p", {}, "The camera is off.")), leave("&for_good=true")));
+  replace(
+    main,
+    h(
+      ".page.phone.filming",
+      {},
+      h(".stack", {}, h(".row.spread", {}, h("h1", {}, "The camera"), stopButton), status),
+      finder.element,
+      cameras,
+    ),
+  );
+  const found = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  const { deviceId: inUse } = track.getSettings();
+  if (found.length > 1)
+    replace(
+      cameras,
+      h(
+        "select",
+        { "aria-label": "Which camera", onchange: ({ target }) => (preferences.set("camera", target.value), track.stop()) },
+        found.map(({ deviceId, label }) => h("option", { value: deviceId, selected: deviceId === inUse }, label)),
+      ),
+    );
+}
+
+async function begin() {
+  if (!isSecureContext) return explainTheWarning();
+  await get("phone/camera"); // a wrong code is told before the camera is asked for
+  const allowed = await navigator.permissions?.query({ name: "camera" }).catch(() => null);
+  return allowed?.state === "granted" ? film() : introduce();
+}
+
+if (location.hash.length > 1) credentials.authorization = `Bearer ${encodeURIComponent(location.hash.slice(1))}`;
+addEventListener("hashchange", () => location.reload());
+begin().catch((error) => say(trouble(error.message), button("Try again", () => location.reload())));
