@@ -14,6 +14,7 @@ from companion.referee.commands import Command
 from companion.referee.follower import Follower
 from companion.referee.orders import Orders
 from companion.referee.scorer import Scorer, VideoClock
+from companion.referee.timekeeper import Timekeeper
 from companion.referee.view import Sight, View, alert_of, view_of
 from companion.sighting import Sighting
 from companion.tracking.observation import Observation
@@ -50,6 +51,7 @@ class Referee:
         self._scorer = Scorer(settings or Settings(), record, video)
         self._scorer.t = self.events[-1].t if self.events else 0.0
         self._follower = Follower(self._scorer, tray, tuning.HINDSIGHT_RECORDED if video else tuning.HINDSIGHT)
+        self._timekeeper, self._now = Timekeeper(self._scorer), self._scorer.t
         self._observations = observations
         self.thrown: list[float] = []  # when each plain throw of a recording landed
         self._recorded, self._sighted = video is not None, False
@@ -69,12 +71,21 @@ class Referee:
         self._follower.see(sighting)
         return self._outcome()
 
+    def tick(self, t: float) -> Outcome:
+        """Time has passed, whether or not anything was seen: a clock may have run out."""
+        self._now = t
+        if self.match.clock is None:
+            return NOTHING
+        self._scorer.t, self._scorer.by = max(t, self._scorer.t), "referee"
+        return self._outcome()
+
     def obey(self, command: Command, t: float, by: ev.Author = "player") -> Outcome:
         """Carry out a command, or raise BadInput and leave the record as it was."""
         scorer = self._scorer
         scorer.t, scorer.by = max(t, self.events[-1].t + TICK) if self.events else t, by
         saved = copy.copy(scorer.record)
         try:
+            self._keep_time()  # a press that comes too late saves nobody
             Orders(scorer, self._follower, self._observations).obey(command)
         except BadInput:
             if scorer.added:
@@ -94,6 +105,8 @@ class Referee:
         self._scorer.t, self._scorer.by = t, "referee"
         if not self.match.paused:
             self._follower.close_turn()
+        if self._timekeeper.now.running:
+            self._timekeeper.stop("restart")
         return self._outcome()
 
     def view(self) -> View:
@@ -101,13 +114,19 @@ class Referee:
         sight: Sight = (
             "none" if not self._sighted else "blind" if tracker.blind else "watching" if tracker.clear else "hand"
         )
-        key = (id(match), sight, calls.showing, calls.dice, self._follower.ready)
+        clock = self._timekeeper.shown(max(self._now, self._scorer.t))
+        key = (id(match), sight, calls.showing, calls.dice, self._follower.ready, clock)
         if self._view is None or self._view[0] != key:
             alert = alert_of(calls.showing, match) if calls.showing else None
-            self._view = key, view_of(match, sight, alert, calls.dice, self._follower.ready)
+            self._view = key, view_of(match, sight, alert, calls.dice, self._follower.ready, clock)
         return self._view[1]
 
+    def _keep_time(self) -> None:
+        with self._scorer.writing_as("referee"):
+            self._timekeeper.keep(self._follower.calls.showing)
+
     def _outcome(self) -> Outcome:
+        self._keep_time()
         observed, events = self._follower.observed, self._scorer.take_added()
         if not (observed or events):
             return NOTHING

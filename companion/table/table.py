@@ -122,6 +122,7 @@ class Table:
             self._take(self._referee.see(sighting))
             if self._clips:  # after the verdict, which should not wait for it
                 self._clips.keep(sighting.t, self.source.frame, self.source.reading)
+        self._take(self._referee.tick(self.now))
         self._recorder.catch_up()
         self._tell(())
         return not self.source.finished
