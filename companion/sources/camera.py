@@ -1,7 +1,6 @@
 """A camera, read by vision."""
 
-import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
@@ -16,16 +15,13 @@ if TYPE_CHECKING:
     from companion.vision.tray import TrayWatcher
     from companion.vision.watcher import Watcher
 
-SEARCH_SECONDS = 10.0
-
 
 class CameraSource(Source):
-    """With no `camera`, it is idle until `search_with` finds one."""
+    """With no `camera`, it is idle."""
 
     def __init__(self, camera: Camera | None, watcher: "Watcher | TrayWatcher") -> None:
         super().__init__(recorded=camera is not None and not camera.live)
         self.camera, self.watcher, self.seen = camera, watcher, NOTHING
-        self._closed = threading.Event()
 
     @property
     def idle(self) -> bool:
@@ -38,16 +34,6 @@ class CameraSource(Source):
     @property
     def over(self) -> Literal["board", "tray"] | None:
         return None if self.camera is None else "tray" if self.watcher.tray else "board"
-
-    def search_with(self, open_camera: Callable[[], Camera]) -> None:
-        def search() -> None:
-            while self.camera is None and not self._closed.wait(SEARCH_SECONDS):
-                with suppress(BadInput):
-                    self.camera = open_camera()
-            if self._closed.is_set():
-                self.close()
-
-        threading.Thread(target=search, name="camera search", daemon=True).start()
 
     def look(self, wait: float) -> Sighting | None:
         if self.camera is None:
@@ -100,6 +86,5 @@ class CameraSource(Source):
         return super().profile(name) if self.camera is None else self.watcher.profile(name)
 
     def close(self) -> None:
-        self._closed.set()
         if self.camera:
             self.camera.close()

@@ -57,7 +57,7 @@ class JoinedSource(Source):
     def __init__(self, camera: CameraSource, sensors: SensorSource, checkers: Checkers = "both") -> None:
         super().__init__(recorded=(sensors if camera.idle else camera).recorded)
         self.camera, self.sensors, self.checkers = camera, sensors, checkers
-        self.sensor_profile = sensors.sensor_profile
+        self.sensor_profile, self.phone = sensors.sensor_profile, camera.phone
         joiner = Joiner()
         self._join = (
             joiner.with_tray if camera.watcher.tray else joiner.both if checkers == "both" else joiner.dice_only

@@ -12,6 +12,7 @@ from companion.sighting import Sighting
 
 if TYPE_CHECKING:
     from calibration.profile import Profile
+    from companion.devices.phone import PhoneCamera
     from companion.devices.sensor_link import Reading
 
 Line = Sequence[tuple[float, float]]
@@ -38,6 +39,7 @@ class Source:
     sensor_profile: str | None = None  # as JSON, if it has sensors
     frame: Picture | None = None
     reading: "Reading | None" = None
+    phone: "PhoneCamera | None" = None  # if one may be its camera
     breaks = 0  # how often what it shows has jumped, as from one file to the next
 
     def __init__(self, recorded: bool = False) -> None:

@@ -11,20 +11,21 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from companion.errors import BadInput
-from companion.web.guard import Guard
-from companion.web.routes import camera, invitations, matches, table
+from companion.web.guard import Guard, Refused
+from companion.web.routes import camera, invitations, matches, phone, table
 from companion.web.site import Site
 
 STATIC = Path(__file__).with_name("static")
+STATUSES = {"outdated": 409, "camera_taken": 409, "whole_frame_needed": 409, "too_many_frames": 429}
 
 
 def make_app(site: Site) -> Guard:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
     app = FastAPI(openapi_url=None)  # its documentation pages load from the internet
     app.state.site = site
-    for routes in (table, camera, matches, invitations):
+    for routes in (table, camera, matches, invitations, phone):
         app.include_router(routes.router)
-    for kind in (BadInput, HTTPException, RequestValidationError):
+    for kind in (BadInput, Refused, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
     app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"))
     app.add_api_route("/overlay", lambda: FileResponse(STATIC / "overlay.html"))
@@ -33,9 +34,11 @@ def make_app(site: Site) -> Guard:
 
 
 async def _refusal(_: Request, error: Exception) -> Response:
+    if isinstance(error, Refused):
+        return error.response
     status, why, code = 400, str(error), BadInput.code
     if isinstance(error, BadInput):
-        status, code = 409 if error.code == "outdated" else 400, error.code
+        status, code = STATUSES.get(error.code, 400), error.code
     elif isinstance(error, HTTPException):
         status, why, code = error.status_code, error.detail, HTTPStatus(error.status_code).name.lower()
     elif isinstance(error, RequestValidationError):

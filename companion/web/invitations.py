@@ -25,7 +25,8 @@ _VIRTUAL = ("docker", "veth", "br-", "virbr", "tun", "tap", "wg", "tailscale")
 
 @dataclass(frozen=True)
 class Invitation:
-    role: Role
+    name: str
+    purpose: str
     url: str
 
     def picture(self) -> str:
@@ -35,17 +36,25 @@ class Invitation:
     def text(self) -> str:
         code = io.StringIO()
         segno.make_qr(self.url, error="l").terminal(code, border=2, compact=True)
-        return f"{self.role.name.capitalize()}. {PURPOSE[self.role]}: {self.url}\n{code.getvalue()}"
+        return f"{self.name.capitalize()}. {self.purpose}: {self.url}\n{code.getvalue()}"
 
 
-def invitations(keys: Keys, host: str, port: int) -> list[Invitation]:
+def invitations(keys: Keys, host: str, port: int, role: Role, camera: bool) -> list[Invitation]:
+    """Those that this role may hand out. The camera's is the director's to give, at a table that takes one."""
     home = address(host, port)
-    return [Invitation(role, home if role is Role.watcher else f"{home}join/{keys.of(role)}") for role in Role]
+    offered = [
+        Invitation(one.name, PURPOSE[one], home if one is Role.watcher else f"{home}join/{keys.of(one)}")
+        for one in Role
+        if one <= role
+    ]
+    if camera and role is Role.director:
+        offered.append(Invitation("camera", "Be the camera", f"{home}camera#{keys.of_camera()}"))
+    return offered
 
 
-def welcome(keys: Keys, port: int) -> str:
+def welcome(keys: Keys, port: int, camera: bool = False) -> str:
     host, *others = hosts()
-    lines = [invitation.text() for invitation in invitations(keys, host, port)]
+    lines = [invitation.text() for invitation in invitations(keys, host, port, Role.director, camera)]
     lines.append(f"Cards to print: {address(host, port)}#/invite, once the director's address has been opened")
     if others:
         lines.append(f"It also answers at {', '.join(address(other, port) for other in others)}")

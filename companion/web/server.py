@@ -3,13 +3,16 @@
 import asyncio
 import contextlib
 import errno
+import logging
 import mimetypes
 import os
 import socket
 import threading
+from pathlib import Path
 from typing import Self
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from companion.errors import BadInput
 from companion.record.events import Event
@@ -18,49 +21,45 @@ from companion.table.table import Table
 from companion.web.access import KEYS_FILE, Keys
 from companion.web.analyses import Analyses
 from companion.web.app import make_app
+from companion.web.certificate import CERTIFICATE_FILE, ensure_certificate
 from companion.web.connection import Connection
 from companion.web.feed import Feed
-from companion.web.invitations import DEFAULT_PORT, address, welcome
+from companion.web.invitations import DEFAULT_PORT, address, hosts, welcome
 from companion.web.site import Site
 from companion.web.viewfinder import Viewfinder
 
+log = logging.getLogger(__name__)
 MAX_CONNECTIONS = 700
+SECURE_PORT = 8443
 
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which no browser will run
 
 
-def make_site(table: Table, port: int, lan: bool) -> Site:
+def make_site(table: Table, port: int, lan: bool, secure_port: int | None = None) -> Site:
     journal = table.journal
     analyses = Analyses(journal, lambda: table.snapshot.live or journal.live())
     keys = Keys(journal.folder / KEYS_FILE)
-    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyses, port, lan)
+    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyses, port, lan, secure_port)
 
 
 class PageServer:
-    """Listens on loopback, or with `lan` on every interface. With no port it takes the first free one from 8080."""
+    """Listens on loopback, or with `lan` on every interface. With no port it takes the first free one from 8080.
 
-    def __init__(self, table: Table, port: int | None = None, lan: bool = False) -> None:
-        self._socket = _listen("0.0.0.0" if lan else "127.0.0.1", port)
+    With `lan` or `https` it serves the same over HTTPS, on the first free port from 8443.
+    """
+
+    def __init__(self, table: Table, port: int | None = None, lan: bool = False, https: bool = False) -> None:
+        host, certificate = "0.0.0.0" if lan else "127.0.0.1", table.journal.folder / CERTIFICATE_FILE
+        self._socket = _listen(host, port, DEFAULT_PORT)
         self.port: int = self._socket.getsockname()[1]
         self.url = address("127.0.0.1", self.port)
-        self._site = make_site(table, self.port, lan)
+        secure = _listen_securely(host, None if port != 0 else 0, certificate) if lan or https else None
+        self.secure_port: int | None = secure.getsockname()[1] if secure else None
+        self._site = make_site(table, self.port, lan, self.secure_port)
         self._loop = asyncio.new_event_loop()
-        self._server = uvicorn.Server(
-            uvicorn.Config(
-                make_app(self._site),
-                http=Connection,
-                ws="none",
-                lifespan="off",
-                log_config=None,
-                log_level="error",
-                access_log=False,  # an address may hold a secret
-                proxy_headers=False,
-                server_header=False,
-                limit_concurrency=MAX_CONNECTIONS,
-                h11_max_incomplete_event_size=16 * 1024,
-                timeout_graceful_shutdown=2,
-            )
-        )
+        app = make_app(self._site)
+        self._servers = {self._socket: _server(app)} | ({secure: _server(app, certificate)} if secure else {})
+        self._closed = False
         self._unsubscribe = table.subscribe(self._hear)
         self._hear(table.snapshot, ())
         self._thread = threading.Thread(target=self._serve, name="page", daemon=True)
@@ -72,18 +71,22 @@ class PageServer:
 
     def welcome(self) -> str:
         """For the terminal: where the page is."""
+        camera = self._site.table.source.phone is not None
         if self._site.lan:
-            return welcome(self._site.keys, self.port)
-        return f"The table's page: {self.url}  (add --lan to reach it from a phone)"
+            return f"The table's page: {self.url}\n\n{welcome(self._site.keys, self.port, camera)}"
+        use = "use a phone as a screen or as the camera" if camera else "reach it from a phone"
+        return f"The table's page: {self.url}  (add --lan to {use})"
 
     def close(self) -> None:
-        if self._server.should_exit:
+        if self._closed:
             return
+        self._closed = True
         self._unsubscribe()
         self._site.analyses.cancel()
         with contextlib.suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._send_viewers_home)
-        self._server.should_exit = True
+        for server in self._servers.values():
+            server.should_exit = True
         self._thread.join(3)
 
     def __enter__(self) -> Self:
@@ -99,19 +102,53 @@ class PageServer:
 
     def _send_viewers_home(self) -> None:
         def cut_off_the_deaf() -> None:
-            for connection in list(self._server.server_state.connections):
-                connection.transport.abort()
+            for server in self._servers.values():
+                for connection in list(server.server_state.connections):
+                    connection.transport.abort()
 
         self._site.feed.close()
         self._loop.call_later(0.4, cut_off_the_deaf)
 
     def _serve(self) -> None:
-        with self._socket, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._server.serve([self._socket]))
+        async def serve() -> None:
+            await asyncio.gather(*(server.serve([listener]) for listener, server in self._servers.items()))
+
+        with contextlib.ExitStack() as listeners, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            for listener in self._servers:
+                listeners.enter_context(listener)
+            runner.run(serve())
 
 
-def _listen(host: str, port: int | None) -> socket.socket:
-    for candidate in [*range(DEFAULT_PORT, DEFAULT_PORT + 20), 0] if port is None else [port]:
+def _server(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        http=Connection,
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,  # an address may hold a secret
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=MAX_CONNECTIONS,
+        h11_max_incomplete_event_size=16 * 1024,
+        timeout_graceful_shutdown=2,
+        ssl_certfile=certificate,
+    )
+    return uvicorn.Server(config)
+
+
+def _listen_securely(host: str, port: int | None, certificate: Path) -> socket.socket | None:
+    try:
+        ensure_certificate(certificate, [*hosts(), "localhost", "127.0.0.1"])
+    except OSError as error:  # a full disk must not keep the page from starting
+        log.warning("No phone can be the camera, as %s cannot be written: %s.", certificate, error.strerror)
+        return None
+    return _listen(host, port, SECURE_PORT)
+
+
+def _listen(host: str, port: int | None, usual: int) -> socket.socket:
+    for candidate in [*range(usual, usual + 20), 0] if port is None else [port]:
         try:
             listener = socket.create_server((host, candidate), backlog=256)
         except OverflowError:

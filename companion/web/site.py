@@ -28,6 +28,7 @@ class Site:
     analyses: Analyses
     port: int
     lan: bool
+    secure_port: int | None = None
 
 
 async def _site(request: Request) -> Site:

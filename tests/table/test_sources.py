@@ -112,7 +112,7 @@ def test_a_camera_plugged_in_later_is_taken_up(journal, monkeypatch):
         return attached[0]
 
     monkeypatch.setattr(cameras, "open_camera", open_camera)
-    monkeypatch.setattr("companion.sources.camera.SEARCH_SECONDS", 0.01)
+    monkeypatch.setattr("companion.sources.phone.SEARCH_SECONDS", 0.01)
     with wiring.open_table(Rig(panel={"enabled": False}), journal) as table:
         assert table.snapshot.status == "by_hand"
         attached.append(FakeCamera([]))

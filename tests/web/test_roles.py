@@ -89,13 +89,13 @@ def test_renewing_shuts_out_the_old_keys(tapped, phone):
     assert role(phone(tapped.table), headers={"cookie": cookie}) == "director"
 
 
-def test_the_command_renews_a_running_tables_keys_and_prints_three_codes(tapped, phone):
+def test_the_command_renews_a_running_tables_keys_and_prints_the_codes(tapped, phone):
     player = phone(tapped.table, Role.player)
     printed = CliRunner().invoke(app, ["page", "--renew"]).output
     assert role(player) == "watcher"
     assert all(f"/join/{player.site.keys.of(each)}" in printed for each in (Role.player, Role.director))
     codes = [block for block in printed.split("\n\n") if "▀" in block]
-    assert len(codes) == 3
+    assert len(codes) == 4 and codes[3].startswith("Camera. Be the camera: ")
     lit = {"█": (255, 255), "▀": (255, 0), "▄": (0, 255), " ": (0, 0)}
     title, *lines = codes[1].splitlines()
     dots = np.array([[lit[c][half] for c in line] for line in lines for half in (0, 1)], np.uint8)

@@ -23,8 +23,9 @@ def page(
     from companion.web.access import KEYS_FILE, Keys
     from companion.web.invitations import DEFAULT_PORT, welcome
 
-    port = port or load_rig(settings).page.port or DEFAULT_PORT
+    rig = load_rig(settings)
+    port = port or rig.page.port or DEFAULT_PORT
     keys = Keys(data_folder() / KEYS_FILE)
     if renew:
         keys.renew()
-    print(welcome(keys, port))
+    print(welcome(keys, port, rig.camera.source.lower() in ("auto", "phone")))

@@ -5,7 +5,7 @@ from fastapi.responses import RedirectResponse
 
 from companion.views.roles import Role
 from companion.web.access import COOKIE
-from companion.web.invitations import PURPOSE, hosts, invitations
+from companion.web.invitations import hosts, invitations
 from companion.web.site import Anyone, Here, needs
 from companion.web.state import Json
 
@@ -32,13 +32,11 @@ def read_invitations(site: Here, role: Anyone, host: str | None = None) -> Json:
     known = hosts() if site.lan else []
     if host is not None and host not in known:
         raise HTTPException(404, "This is not one of the table's addresses.")
-    offered = invitations(site.keys, host or known[0], site.port) if known else []
-    cards = [
-        {"role": one.role.name, "purpose": PURPOSE[one.role], "url": one.url, "picture": one.picture()}
-        for one in offered
-        if one.role <= role
-    ]
-    return {"hosts": known, "cards": cards}
+    camera = site.table.source.phone is not None
+    offered = invitations(site.keys, host or known[0], site.port, role, camera) if known else []
+    cards = [{"role": one.name, "purpose": one.purpose, "url": one.url, "picture": one.picture()} for one in offered]
+    here = f"/camera#{site.keys.of_camera()}" if camera and role is Role.director else None
+    return {"hosts": known, "cards": cards, "camera": here}
 
 
 @router.post("/api/invitations/renew", dependencies=[needs(Role.director)])

@@ -47,7 +47,7 @@ function show() {
   showFrame();
   if (!state) return;
   const [open, ...about] = route();
-  const key = [open.name, state.role, about].join();
+  const key = [open.name, state.role, about, open === setupScreen && state.camera].join();
   if (key !== screenKey) {
     const first = !screen;
     screen?.close?.();

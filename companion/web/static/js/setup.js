@@ -7,6 +7,7 @@ import { takeBoardSheet } from "./commands.js";
 import { button } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
 import { icon } from "./icons.js";
+import { cameraOffer } from "./invite.js";
 import { boardOf } from "./scoreboard.js";
 import { settingsForm } from "./settings.js";
 import { byHand, lengthName, scoreName } from "./words.js";
@@ -20,7 +21,7 @@ export function setupScreen(state) {
   const [shortcuts, players, casual] = [h(".shortcuts"), h(), h()];
   const [board, advice] = [new Board(), h("p.trouble", { role: "alert" })];
   const wrong = h(".stack.wrong", { hidden: true }, advice, board.element);
-  const match = h(".stack", {}, h("h1", {}, "A new match"), players, casual);
+  const match = h(".stack", {}, h("h1", {}, "A new match"), players, casual, cameraOffer());
   const beside = h(".stack", { hidden: !camera }, wrong, camera?.element);
   const element = h(camera ? ".setup.page.with-camera" : ".setup.page", {}, shortcuts, beside, match);
   let last, form, typedAt, begun, starting;
