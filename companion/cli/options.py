@@ -39,6 +39,11 @@ Cube = Annotated[bool | None, Option("--cube/--no-cube", help="Play with the dou
 Crawford = Annotated[bool | None, Option("--crawford/--no-crawford", help="Play the Crawford rule.")]
 Jacoby = Annotated[bool | None, Option("--jacoby/--no-jacoby", help="Play the Jacoby rule (money).")]
 Beavers = Annotated[bool | None, Option("--beavers/--no-beavers", help="Allow beavers (money).")]
+Backgammons = Annotated[
+    bool | None, Option("--backgammons/--no-backgammons", help="A backgammon counts three, or two.")
+]
+HitAndRun = Annotated[bool | None, Option("--hit-and-run/--no-hit-and-run", help="Allow it in one's own home board.")]
+Tavla = Annotated[bool, Option("--tavla", help="No cube, throw afresh, no backgammons and no hit-and-run.")]
 OnChecker = Annotated[OnCheckerCustom | None, Option(help="What a die lying flat on a checker is.")]
 Landing = Annotated[LandingCustom | None, Option(help="Where the dice must land.")]
 Silent = Annotated[bool | None, Option("--silent/--no-silent", help="Tell only the director of faults.")]
@@ -88,10 +93,11 @@ def corners_of(text: str | None) -> "Corners | None":
 
 def match_settings(base: "Settings", given: dict[str, Any]) -> "Settings | None":
     """`base` with the match options among a command's arguments, or None if none of those was given."""
-    keys = ("length", "opening", "auto_doubles", "cube", "crawford", "jacoby", "beavers", "on_checker", "landing")
-    times = ("delay", "reserve", "reserve_less")
-    changes = {key: given[key] for key in (*keys, *times, "silent", "aids", "clock") if given.get(key) is not None}
-    if changes.keys() & times:
+    from companion.record.settings import TAVLA
+
+    changes: dict[str, Any] = dict(TAVLA) if given.get("tavla") else {}
+    changes |= {key: given[key] for key in vars(base) if key != "score" and given.get(key) is not None}
+    if changes.keys() & {"delay", "reserve", "reserve_less"}:
         changes.setdefault("clock", True)
     if changes.get("clock") and not changes.get("length", base.length):
         raise BadInput("a clock needs a match: give its --length")

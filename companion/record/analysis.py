@@ -87,6 +87,7 @@ class Analysis:
     mistakes: tuple[Mistake, ...]  # the worst first
     gaps: int = 0  # places where plays are missing, and so not rated
     inferred: int = 0  # plays that were rated though nobody is sure of them
+    house_rules: bool = False  # the match had some, which GNU Backgammon does not know
 
 
 def analyse(
@@ -125,7 +126,8 @@ def analyse(
                 taken = isinstance(step.entry, CubeAction) and step.entry.action in ("take", "beaver")
                 cube = earlier.cube if taken else step.cube
                 graph += _moments(number, step, equity, chance if sheet.length else None)
-                mistakes += (*_play_mistakes(number, step, equity), *_cube_mistakes(number, step, equity, cube))
+                mistakes += _play_mistakes(number, step, equity, sheet.options.hit_and_run)
+                mistakes += _cube_mistakes(number, step, equity, cube)
                 if isinstance(step.entry, Turn | CubeAction):
                     counted[step.entry.player] += _counted(step.entry, equity)
     report(total, total)
@@ -134,7 +136,8 @@ def analyse(
     every = [step for game in sheet.games for step in game.steps()]
     gaps = sum(isinstance(step.entry, SetPosition) and step.before != step.after for step in every)
     inferred = sum(isinstance(step.entry, Turn) and step.entry.mark == "inferred" for step in every)
-    return Analysis(plies, players, tuple(graph), tuple(mistakes), gaps, inferred)
+    house_rules = not (sheet.options.backgammons and sheet.options.hit_and_run)
+    return Analysis(plies, players, tuple(graph), tuple(mistakes), gaps, inferred, house_rules)
 
 
 def _games_to_analyse(sheet: Sheet) -> Iterator[tuple[int, Game]]:
@@ -174,12 +177,19 @@ def _moments(game: int, step: Step, equity: Decision, chance: Decision | None) -
         yield Moment(game, step.turn, player, -points if player else points, share)
 
 
-def _play_mistakes(game: int, step: Step, decision: Decision) -> Iterator[Mistake]:
+def _play_mistakes(game: int, step: Step, decision: Decision, hit_and_run: bool) -> Iterator[Mistake]:
+    """The play is held against the best one that the table allows."""
     candidates, turn, played = _CANDIDATE.findall(decision.text), step.entry, step.play()
     loss = -next((float(behind or 0) for chosen, _, _, behind in candidates if chosen), 0.0)
     if isinstance(turn, Turn) and played and loss > 0:
         before = facing(step.before, turn.player)
-        if best := find_play(before, turn.roll, parse_play(before, turn.roll, candidates[0][1])):
+        allowed = (
+            (play, float(behind or 0))
+            for _, text, _, behind in candidates
+            if (play := find_play(before, turn.roll, parse_play(before, turn.roll, text), hit_and_run))
+        )
+        best, behind = next(allowed, (None, 0.0))
+        if best and (loss := round(loss + behind, 4)) > 0:
             ids = position_id(before), position_id(played.result), position_id(best.result)
             yield Mistake(
                 game, step.turn, turn.player, "play", turn.roll, played.notation, best.notation, loss, *ids, step.cube

@@ -28,7 +28,6 @@ from companion.rules import (
     game_value,
     is_legal,
     notation,
-    points_won,
     shifts,
 )
 
@@ -99,11 +98,15 @@ class Game:
         return last if last and last.kind == "play" else None
 
 
-def play_event(player: int, roll: Roll, before: Position, after: Position, mark: ev.Mark | None = None) -> ev.Played:
+def play_event(
+    player: int, roll: Roll, before: Position, after: Position, mark: ev.Mark | None = None, hit_and_run: bool = True
+) -> ev.Played:
     """The event for going from one position to the other, whether that is legal or not."""
     start, end = facing(before, player), facing(after, player)
-    if play := find_play(start, roll, end):
+    if play := find_play(start, roll, end, hit_and_run):
         return ev.Played(player, roll, after, play.moves, mark, before)
+    if ran := find_play(start, roll, end):
+        return ev.IllegalStood(player, roll, after, ran.moves, mark, before)
     moves = tuple(Move(source, target) for own, source, target in shifts(start, end) if own)
     return ev.IllegalStood(player, roll, after, moves, mark, before)
 
@@ -163,7 +166,7 @@ def advance(game: Game, settings: Settings, entry: Entry) -> Game:
         return noted(kind, player, text, replace(now, offer=None), None if game.offer == 1 - player else "no_double")
 
     def won(winner: int, value: int, how: Ending) -> Result:
-        return Result(winner, points_won(value, game.cube, settings.money and settings.jacoby), how)
+        return Result(winner, settings.points(value, game.cube), how)
 
     match event := entry.event:
         case ev.Noted():
@@ -178,7 +181,7 @@ def advance(game: Game, settings: Settings, entry: Entry) -> Game:
         case ev.Rolled(player, roll) if not game.result:
             return replace(game, turn=player, roll=roll, thrown=entry.number)
         case ev.Played(player):
-            fitted = _made_from(game.position, event)
+            fitted = _made_from(game.position, event, settings.hit_and_run)
             position = fitted or event.position  # after a conflict the game goes on as it was written
             value = game_value(facing(position, player))
             result = won(player, value, "played") if value else None
@@ -223,7 +226,7 @@ def advance(game: Game, settings: Settings, entry: Entry) -> Game:
     return game
 
 
-def _made_from(before: Position, play: ev.Played) -> Position | None:
+def _made_from(before: Position, play: ev.Played, hit_and_run: bool) -> Position | None:
     """Where the play ends. From a position that a change has altered, its very moves and hits must still be legal."""
     if play.before in (None, before):
         return play.position
@@ -236,7 +239,7 @@ def _made_from(before: Position, play: ev.Played) -> Position | None:
             other[BAR - target] -= 1
             other[BAR] += 1
     end = Position(tuple(mover), tuple(other))
-    return facing(end, play.player) if is_legal(start, play.roll, end) else None
+    return facing(end, play.player) if is_legal(start, play.roll, end, hit_and_run) else None
 
 
 def _out_of_turn(game: Game, player: int) -> Conflict | None:

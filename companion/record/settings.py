@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from companion.errors import BadInput
-from companion.rules import Score
+from companion.rules import Cube, Score, points_won
 
 LONGEST_MATCH = 999
 LONGEST_NAME = 100
@@ -12,6 +12,7 @@ MOST_AUTO_DOUBLES = 6
 HIGHEST_SCORE = 999_999
 LONGEST_TIME = 86_400  # seconds
 OWN_TAGS = ("Match ID", "EventDate", "EventTime")  # true of one match only
+TAVLA = {"cube": False, "opening": "afresh", "backgammons": False, "hit_and_run": False}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Settings:
     delay: int = 12  # free seconds for each move
     reserve: int = 120  # seconds for each point of the match's length
     reserve_less: int = 60  # seconds off it for each point that either player has when the clock is first started
+    backgammons: bool = True  # one counts three; else two, like a gammon
+    hit_and_run: bool = True  # a checker that hits in its own home board may move on in that turn
 
     def __post_init__(self) -> None:
         if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.players):
@@ -61,6 +64,10 @@ class Settings:
             raise BadInput(f"a starting score can be {HIGHEST_SCORE:,} at most")
         if self.cube_limit is not None and self.cube_limit < 1:
             raise BadInput("the cube's limit must be 1 or more")
+
+    def points(self, value: int, cube: Cube) -> int:
+        """What a single game (1), a gammon (2) or a backgammon (3) is worth."""
+        return points_won(value, cube, self.money and self.jacoby, self.backgammons)
 
     def for_rematch(self) -> "Settings":
         return replace(self, score=(0, 0), tags=tuple(tag for tag in self.tags if tag[0] not in OWN_TAGS))

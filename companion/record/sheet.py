@@ -89,12 +89,12 @@ class Step(NamedTuple):
             return None
         return find_play(facing(self.before, turn.player), turn.roll, turn.after)
 
-    def diagnosis(self) -> Diagnosis | None:
+    def diagnosis(self, hit_and_run: bool = True) -> Diagnosis | None:
         """What was wrong with the play that was made here, if anything was."""
         turn = self.entry
         if not isinstance(turn, Turn) or turn.after is None:
             return None
-        return diagnose(facing(self.before, turn.player), turn.roll, turn.after)
+        return diagnose(facing(self.before, turn.player), turn.roll, turn.after, hit_and_run)
 
 
 FIRST_STEP = Step(Note(""), 0, START, START, Cube())
@@ -142,6 +142,8 @@ class Options:
     beavers: bool = False
     cube: bool = True
     cube_limit: int | None = None
+    backgammons: bool = True  # one counts three; else two
+    hit_and_run: bool = True  # in one's own home board
 
 
 @dataclass(frozen=True)

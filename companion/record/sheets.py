@@ -29,7 +29,7 @@ def to_sheet(match: Match, tags: Iterable[tuple[str, str]] = ()) -> Sheet:
         settings.length,
         games,
         settings.score if match.games else match.score,
-        sheet.Options(settings.crawford, settings.jacoby, settings.beavers, settings.cube, settings.cube_limit),
+        sheet.Options(**{rule: getattr(settings, rule) for rule in vars(sheet.Options())}),
         tuple((dict(tags) | dict(settings.tags)).items()),
     )
 
@@ -65,19 +65,8 @@ def _entries(game: Game) -> Iterator[sheet.Entry]:
 
 
 def from_sheet(source: Sheet) -> list[ev.Event]:
-    options = source.options
     first, second = (name.strip()[:LONGEST_NAME] or f"Player {n}" for n, name in enumerate(source.players, 1))
-    settings = Settings(
-        (first, second),
-        source.length,
-        source.score,
-        cube=options.cube,
-        crawford=options.crawford,
-        jacoby=options.jacoby,
-        beavers=options.beavers,
-        tags=source.tags,
-        cube_limit=options.cube_limit,
-    )
+    settings = Settings((first, second), source.length, source.score, tags=source.tags, **vars(source.options))
     record = Record([ev.MatchStarted(settings)])
     for game in source.games:
         _add_game(record, game)
@@ -96,7 +85,7 @@ def _add_game(record: Record, game: sheet.Game) -> None:
             case sheet.Turn(player, roll, None):
                 record.add(ev.Rolled(player, roll))
             case sheet.Turn(player, roll, _, mark):
-                record.add(play_event(player, roll, step.before, step.after, mark))
+                record.add(play_event(player, roll, step.before, step.after, mark, record.match.settings.hit_and_run))
             case sheet.SetPosition(position, cube, on_roll):
                 record.add(ev.BoardTaken(position, on_roll, cube))
             case sheet.CubeAction(player, action):

@@ -125,10 +125,11 @@ def _correct(record: Record, command: cmd.Correct) -> ev.Event:
 
 def _play(record: Record, player: int, roll: Roll, before: Position, after: Position, stand: bool) -> ev.Played:
     """The positions have this player as their mover."""
-    if not stand and (diagnosis := diagnose(before, roll, after)):
-        raise IllegalEntry(diagnosis.words(record.match.settings.players[player]))
-    ordered = max(roll), min(roll)
-    return play_event(player, ordered, facing(before, player), facing(after.checked(), player), "entered")
+    settings = record.match.settings
+    if not stand and (diagnosis := diagnose(before, roll, after, settings.hit_and_run)):
+        raise IllegalEntry(diagnosis.words(settings.players[player]))
+    ends = facing(before, player), facing(after.checked(), player)
+    return play_event(player, (max(roll), min(roll)), *ends, "entered", settings.hit_and_run)
 
 
 def _written(record: Record, command: cmd.Write, player: int | None, position: Position) -> ev.Event:

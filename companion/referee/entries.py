@@ -87,10 +87,11 @@ class Entries:
     def record(self, player: int, roll: Roll, after: Position, stand: bool = False) -> None:
         """In a silent match an illegal play stands, as refusing it would point it out."""
         before, settings = self.game.position, self._scorer.match.settings
-        fault = diagnose(facing(before, player), roll, facing(after, player))
+        fault = diagnose(facing(before, player), roll, facing(after, player), settings.hit_and_run)
         if fault and not (stand or (settings.silent and self._scorer.by == "player")):
             raise IllegalEntry(fault.words(settings.players[player]))
-        self._scorer.add(play_event(player, roll, before, facing(facing(after, player).checked(), player), "entered"))
+        after = facing(facing(after, player).checked(), player)
+        self._scorer.add(play_event(player, roll, before, after, "entered", settings.hit_and_run))
 
     def forced_play(self) -> None:
         game, results = self.game, self._results()
@@ -182,4 +183,5 @@ class Entries:
         game = self.game
         if game.roll is None or game.turn is None:
             return set()
-        return {facing(result, game.turn) for result in legal_results(facing(game.position, game.turn), game.roll)}
+        results = legal_results(facing(game.position, game.turn), game.roll, self._scorer.match.settings.hit_and_run)
+        return {facing(result, game.turn) for result in results}

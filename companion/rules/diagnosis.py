@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from companion.rules.plays import Play, is_legal, legal_plays, orders
+from companion.rules.plays import Play, find_play, is_legal, legal_plays, orders
 from companion.rules.positions import BAR, HOME, OFF, Move, Position, Roll, Side, point_name, rearmost
 from companion.rules.writing import notation
 
@@ -24,6 +24,7 @@ class Fault(StrEnum):
     OPPONENT_MOVED = "opponent_moved"
     TOO_MANY_MOVES = "too_many_moves"
     CANNOT_MOVE = "cannot_move"
+    HIT_AND_RUN = "hit_and_run"
 
 
 class Shift(NamedTuple):
@@ -65,11 +66,11 @@ def shifts(before: Position, after: Position) -> tuple[Shift, ...]:
     return (*own, *theirs)
 
 
-def diagnose(position: Position, roll: Roll, after: Position) -> Diagnosis | None:
+def diagnose(position: Position, roll: Roll, after: Position, hit_and_run: bool = True) -> Diagnosis | None:
     """What is wrong with leaving `after` on this roll; None if nothing is."""
-    if is_legal(position, roll, after):
+    if is_legal(position, roll, after, hit_and_run):
         return None
-    plays = legal_plays(position, roll) or (Play((), position),)
+    plays = legal_plays(position, roll, hit_and_run) or (Play((), position),)
     nearest = min(plays, key=lambda play: _distance(position, after, play.result))
     if after.other == position.other and rearmost(after.mover) > HOME:
         # A checker that cannot have been borne off may lie hidden with the blot that it hit.
@@ -77,7 +78,8 @@ def diagnose(position: Position, roll: Roll, after: Position) -> Diagnosis | Non
         if play := next(hidden, None):
             nearest, after = play, Position(play.result.mover, after.other)
     finding = (
-        _opponents_checkers(position, after, nearest)
+        (None if hit_and_run else _ran_on(position, roll, after))
+        or _opponents_checkers(position, after, nearest)
         or _by_the_dice(position, roll, after, nearest)
         or _not_by_the_dice(position, roll, after, nearest)
     )
@@ -106,6 +108,15 @@ def _distance(before: Position, after: Position, result: Position) -> tuple[int,
     mend = shifts(after, result)
     put_back = sum(was > now < then for was, now, then in zip(before.mover, after.mover, result.mover, strict=True))
     return len(mend), put_back, sum(abs(shift.source - shift.target) for shift in mend)
+
+
+def _ran_on(before: Position, roll: Roll, after: Position) -> _Finding | None:
+    play = find_play(before, roll, after)
+    for _, point, hit in play.moves if play else ():
+        if hit and point <= HOME and not after.mover[point]:
+            deed = f"hit on {point_name(point)} and moved that checker on, which this table does not allow"
+            return _Finding(Fault.HIT_AND_RUN, deed)
+    return None
 
 
 def _opponents_checkers(before: Position, after: Position, nearest: Play) -> _Finding | None:

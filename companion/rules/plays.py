@@ -1,4 +1,8 @@
-"""What a roll allows."""
+"""What a roll allows.
+
+With `hit_and_run` false, a checker that hits in its own home board may not move on in that turn, unless no other
+checker can play the die.
+"""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -9,6 +13,7 @@ from companion.rules.positions import BAR, HOME, OFF, ROLLS, Move, Position, Rol
 from companion.rules.writing import notation, parse_moves
 
 Ways = dict[Position, tuple[Move, ...]]
+Points = tuple[int, ...]
 
 # Every move there is, by source, die and hit: looking one up is cheaper than making it.
 _MOVES = [
@@ -28,46 +33,46 @@ class Play(NamedTuple):
         return notation(self.moves)
 
 
-def legal_plays(position: Position, roll: Roll) -> tuple[Play, ...]:
+def legal_plays(position: Position, roll: Roll, hit_and_run: bool = True) -> tuple[Play, ...]:
     """One play for each position that the roll can lead to; none if the roll cannot be played."""
-    return tuple(Play(moves, result) for result, moves in _ways(position, max(roll), min(roll)).items() if moves)
+    return tuple(Play(moves, result) for result, moves in _ways(position, roll, hit_and_run).items() if moves)
 
 
-def legal_results(position: Position, roll: Roll) -> frozenset[Position]:
+def legal_results(position: Position, roll: Roll, hit_and_run: bool = True) -> frozenset[Position]:
     """Every position that the turn may end in: the unchanged one if the roll cannot be played."""
-    return frozenset(_ways(position, max(roll), min(roll)))
+    return frozenset(_ways(position, roll, hit_and_run))
 
 
-def find_play(position: Position, roll: Roll, after: Position) -> Play | None:
+def find_play(position: Position, roll: Roll, after: Position, hit_and_run: bool = True) -> Play | None:
     """A legal play that ends in `after`. It has no moves if the roll cannot be played."""
-    moves = _ways(position, max(roll), min(roll)).get(after)
+    moves = _ways(position, roll, hit_and_run).get(after)
     return None if moves is None else Play(moves, after)
 
 
-def is_legal(position: Position, roll: Roll, after: Position) -> bool:
-    return after in _ways(position, max(roll), min(roll))
+def is_legal(position: Position, roll: Roll, after: Position, hit_and_run: bool = True) -> bool:
+    return after in _ways(position, roll, hit_and_run)
 
 
 @lru_cache(maxsize=16)
-def beginnings(position: Position, roll: Roll) -> frozenset[Position]:
+def beginnings(position: Position, roll: Roll, hit_and_run: bool = True) -> frozenset[Position]:
     """The positions on the way to a legal result, the unchanged one among them."""
-    results = legal_results(position, roll)
+    results, traps = legal_results(position, roll, hit_and_run), _traps(position, hit_and_run)
     found: set[Position] = set()
     for dice in orders(roll):
-        stages = list(_stages(position, dice))
+        stages = list(_stages(position, dice, traps))
         ahead = results.intersection(stages[-1])
         for stage, die in reversed(list(zip(stages[:-1], dice, strict=False))):
-            ahead = frozenset(start for start in stage if not ahead.isdisjoint(_advance({start: ()}, die)))
+            ahead = frozenset(start for start in stage if not ahead.isdisjoint(_advance({start: ()}, die, traps)))
             found |= ahead
     return frozenset(found - results)
 
 
-def is_beginning(position: Position, roll: Roll, after: Position) -> bool:
+def is_beginning(position: Position, roll: Roll, after: Position, hit_and_run: bool = True) -> bool:
     """Whether `after` is no legal result yet, but can still become one."""
-    return after in beginnings(position, roll)
+    return after in beginnings(position, roll, hit_and_run)
 
 
-def rolls_explaining(before: Position, after: Position) -> tuple[Roll, ...]:
+def rolls_explaining(before: Position, after: Position, hit_and_run: bool = True) -> tuple[Roll, ...]:
     """The rolls with which the mover can legally go from one position to the other."""
     pips = before.pips[0] - after.pips[0]
     exact = before.mover[OFF] == after.mover[OFF]  # only bearing off wastes pips
@@ -76,7 +81,7 @@ def rolls_explaining(before: Position, after: Position) -> tuple[Roll, ...]:
         sums = (0, high, 2 * high, 3 * high, 4 * high) if high == low else (0, low, high, low + high)
         return pips in sums if exact else pips <= sums[-1]
 
-    return tuple(roll for roll in ROLLS if adds_up(*roll) and is_legal(before, roll, after))
+    return tuple(roll for roll in ROLLS if adds_up(*roll) and is_legal(before, roll, after, hit_and_run))
 
 
 def parse_play(position: Position, roll: Roll, text: str) -> Position:
@@ -90,7 +95,7 @@ def parse_play(position: Position, roll: Roll, text: str) -> Position:
         return after
     with_hits = [
         result
-        for result in _ways(position, max(roll), min(roll))
+        for result in _ways(position, roll, True)
         if result.mover == after.mover and all(result.other[n] <= after.other[n] for n in range(BAR))
     ]
     return min(with_hits, key=lambda result: result.other[BAR], default=after)
@@ -102,11 +107,20 @@ def orders(roll: Roll) -> tuple[tuple[int, ...], ...]:
     return ((high,) * 4,) if high == low else ((high, low), (low, high))
 
 
+def _ways(position: Position, roll: Roll, hit_and_run: bool) -> Mapping[Position, tuple[Move, ...]]:
+    return _search(position, max(roll), min(roll), _traps(position, hit_and_run))
+
+
+def _traps(position: Position, hit_and_run: bool) -> Points:
+    """The points on which a checker that hits has to stay."""
+    return () if hit_and_run else tuple(point for point in range(1, HOME + 1) if position.other[BAR - point] == 1)
+
+
 @lru_cache(maxsize=128)
-def _ways(position: Position, high: int, low: int) -> Mapping[Position, tuple[Move, ...]]:
+def _search(position: Position, high: int, low: int, traps: Points) -> Mapping[Position, tuple[Move, ...]]:
     if not 1 <= low <= high <= 6:
         raise BadInput(f"{high}-{low} is not a roll")
-    first, *others = (list(_stages(position, dice)) for dice in orders((high, low)))
+    first, *others = (list(_stages(position, dice, traps)) for dice in orders((high, low)))
     for second in others:
         if len(second) > len(first):
             return second[-1]
@@ -115,18 +129,18 @@ def _ways(position: Position, high: int, low: int) -> Mapping[Position, tuple[Mo
     return first[-1]  # when only one die can be played and either could be, this is the higher
 
 
-def _stages(position: Position, dice: tuple[int, ...]) -> Iterator[Ways]:
+def _stages(position: Position, dice: tuple[int, ...], traps: Points) -> Iterator[Ways]:
     """What can be reached with none of the dice, with the first, and so on for as long as any can be played."""
     ways: Ways = {position: ()}
     yield ways
     for die in dice:
-        ways = _advance(ways, die, downward=len(dice) == 4)
+        ways = _advance(ways, die, traps, downward=len(dice) == 4 and not traps)
         if not ways:
             return
         yield ways
 
 
-def _advance(ways: Ways, die: int, downward: bool = False) -> Ways:
+def _advance(ways: Ways, die: int, traps: Points = (), downward: bool = False) -> Ways:
     """Play one more die in every legal manner. A double loses no result by being played from the back forward."""
     reached: Ways = {}
     for (mover, other), moves in ways.items():
@@ -135,6 +149,10 @@ def _advance(ways: Ways, die: int, downward: bool = False) -> Ways:
         else:
             top = moves[-1][0] if downward and moves else BAR
             sources = [point for point in range(top, OFF, -1) if mover[point]]
+        if traps:
+            held = [point for point in traps if mover[point] == 1]
+            free = (way[-1].source for way in _advance({Position(mover, other): ()}, die).values())
+            sources = [source for source in free if source not in held] or sources
         for source in sources:
             target = source - die
             if target > OFF:

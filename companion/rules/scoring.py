@@ -95,9 +95,12 @@ def _rolls_to_reach(side: Side, goal: int, then: int = 0) -> tuple[int, int]:
     return ceil(sixes / 4), min(ceil(sum(journeys) / 2), ceil((sum(journeys) + len(journeys)) / 3))
 
 
-def points_won(value: int, cube: Cube, jacoby: bool = False) -> int:
-    """Under the Jacoby rule a gammon or a backgammon counts only once a double has been taken."""
-    return cube.value * (1 if jacoby and cube.owner is None else value)
+def points_won(value: int, cube: Cube, jacoby: bool = False, backgammons: bool = True) -> int:
+    """Under the Jacoby rule a gammon or a backgammon counts only once a double has been taken.
+
+    Without `backgammons`, one counts as a gammon.
+    """
+    return cube.value * (1 if jacoby and cube.owner is None else value if backgammons else min(value, 2))
 
 
 def match_winner(length: int, score: Score) -> int | None:

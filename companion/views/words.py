@@ -104,12 +104,15 @@ def change_words(change: ev.Event, match: Match) -> str:
     return (f"Game {match.games.index(found[0]) + 1}. " if found else "") + describe(change, match)
 
 
-def gaps_words(gaps: int, inferred: int) -> str | None:
+def gaps_words(gaps: int, inferred: int, house_rules: bool = False) -> str | None:
     """Why a rating is less sure than it looks."""
     missing = f"plays are missing in {gaps} place{'s' * (gaps != 1)}" if gaps else ""
     guessed = f"{inferred} {'play was' if inferred == 1 else 'plays were'} inferred" if inferred else ""
     causes = " and ".join(filter(None, (missing, guessed)))
-    return f"The record has gaps, so the ratings may be off: {causes}." if causes else None
+    warnings = [f"The record has gaps, so the ratings may be off: {causes}."] if causes else []
+    if house_rules:
+        warnings.append("GNU Backgammon knows no house rules: it counts a backgammon as three, and allows hit-and-run.")
+    return " ".join(warnings) or None
 
 
 def mend_words(mend: tuple[ev.Carry, ...], names: tuple[str, str]) -> str:
@@ -178,7 +181,8 @@ def describe(event: ev.Event, match: Match) -> str:
             deed = f"plays {roll_name(roll)}: {notation(moves)}" if moves else f"cannot play {roll_name(roll)}"
             return f"{names[player]} {deed}{_MARKS.get(mark or '', '')}."
         case ev.IllegalPlay(player, roll, position, reason, _, before):
-            found = before and diagnose(facing(before, player), roll, facing(position, player))
+            rule = match.settings.hit_and_run
+            found = before and diagnose(facing(before, player), roll, facing(position, player), rule)
             return found.words(names[player]) if found else reason
         case ev.Question():
             return event.text or _question(event, names)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from companion.record import events as ev
 from companion.record.game import VALUES, next_player
 from companion.record.match import Game, Record, Turn
+from companion.record.settings import Settings
 from companion.record.sheet import facing
 from companion.referee import commands as cmd
 from companion.rules import Play, Position, Roll, find_play, legal_plays, rolls_explaining, shifts
@@ -29,9 +30,9 @@ class Check(NamedTuple):
 
 def check_of(record: Record, game: Game, turn: Turn, asked: tuple[int, ev.Question] | None) -> Check | None:
     match = record.match
-    names = match.settings.players
+    settings, names = match.settings, match.settings.players
     if turn.conflict:
-        return _check("conflict", conflict_words(turn, names), _settlements(game, turn, names))
+        return _check("conflict", conflict_words(turn, names), _settlements(game, turn, settings))
     if asked:
         return question_check(record, *asked)
     if turn.kind == "double" and game.crawford and not turn.by_hand:
@@ -40,10 +41,10 @@ def check_of(record: Record, game: Game, turn: Turn, asked: tuple[int, ev.Questi
     if turn.by_hand:
         return None
     if turn.kind == "board" and not isinstance(record.meant(turn.number), ev.OpeningTied):
-        return _check("gap", "The plays that led to this position are missing.", _bridges(game, turn))
+        return _check("gap", "The plays that led to this position are missing.", _bridges(game, turn, settings))
     if turn.mark == "inferred":
         text = "This was not seen whole, and is what fits best."
-        return _check("inferred", text, iter([_accept(turn), *_rivals(turn, names)]))
+        return _check("inferred", text, iter([_accept(turn), *_rivals(turn, settings)]))
     return None
 
 
@@ -75,14 +76,14 @@ def _instead(turn: Turn, player: int, roll: Roll, play: Play) -> Choice:
     return Choice(play_label(roll, play.moves), cmd.Replace("play", player, roll, play.notation, number=turn.number))
 
 
-def _to_the_same_end(turn: Turn, player: int) -> Iterator[Choice]:
+def _to_the_same_end(turn: Turn, player: int, settings: Settings) -> Iterator[Choice]:
     before, after = facing(turn.before, player), facing(turn.after, player)
     for roll in sorted(rolls_explaining(before, after), key=lambda roll: roll[0] == roll[1]):  # doubles are rarer
-        if (roll != turn.roll or turn.conflict) and (play := find_play(before, roll, after)):
+        if (roll != turn.roll or turn.conflict) and (play := find_play(before, roll, after, settings.hit_and_run)):
             yield _instead(turn, player, roll, play)
 
 
-def _nearest_plays(turn: Turn, player: int, roll: Roll) -> Iterator[Choice]:
+def _nearest_plays(turn: Turn, player: int, roll: Roll, settings: Settings) -> Iterator[Choice]:
     """The other legal plays of the roll: first those that share most moves with the one written, then its end."""
     before, after = facing(turn.before, player), facing(turn.after, player)
     written = _moved(before, turn)
@@ -91,7 +92,8 @@ def _nearest_plays(turn: Turn, player: int, roll: Roll) -> Iterator[Choice]:
         apart = sum(abs(one - other) for one, other in zip(play.result.mover, written, strict=True))
         return apart, len(shifts(play.result, after))
 
-    plays = [play for play in legal_plays(before, roll) or (Play((), before),) if play.result != after]
+    legal = legal_plays(before, roll, settings.hit_and_run) or (Play((), before),)
+    plays = [play for play in legal if play.result != after]
     return (_instead(turn, player, roll, play) for play in sorted(plays, key=distance)[:MOST_PLAYS])
 
 
@@ -103,21 +105,21 @@ def _moved(before: Position, turn: Turn) -> list[int]:
     return counts
 
 
-def _rivals(turn: Turn, names: tuple[str, str]) -> Iterator[Choice]:
+def _rivals(turn: Turn, settings: Settings) -> Iterator[Choice]:
     if turn.player is None:
         return
     if turn.roll:
-        yield from list(_to_the_same_end(turn, turn.player))[:MOST_PLAYS]
-        yield from _nearest_plays(turn, turn.player, turn.roll)
+        yield from list(_to_the_same_end(turn, turn.player, settings))[:MOST_PLAYS]
+        yield from _nearest_plays(turn, turn.player, turn.roll, settings)
     elif turn.kind == "resign":
         for loser in (turn.player, 1 - turn.player):
             for value, words in VALUES.items():
                 if (loser, value) != (turn.player, turn.value):
                     command = cmd.Replace("resign", loser, value=value, number=turn.number)
-                    yield Choice(f"{names[loser]} resigned {words}", command)
+                    yield Choice(f"{settings.players[loser]} resigned {words}", command)
 
 
-def _bridges(game: Game, turn: Turn) -> Iterator[Choice]:
+def _bridges(game: Game, turn: Turn, settings: Settings) -> Iterator[Choice]:
     index = game.turns.index(turn)
     if turn.number != game.started:
         due = next_player(game.turns[:index])
@@ -125,20 +127,20 @@ def _bridges(game: Game, turn: Turn) -> Iterator[Choice]:
             yield Choice("Nothing is missing: take the mark out", cmd.Delete(turn.number))
         else:
             for player in (0, 1) if due is None else (due,):
-                yield from list(_to_the_same_end(turn, player))[:MOST_PLAYS]
+                yield from list(_to_the_same_end(turn, player, settings))[:MOST_PLAYS]
     yield _accept(turn, "Leave the gap")
 
 
-def _settlements(game: Game, turn: Turn, names: tuple[str, str]) -> Iterator[Choice]:
+def _settlements(game: Game, turn: Turn, settings: Settings) -> Iterator[Choice]:
     player, number = turn.player or 0, turn.number
     other = 1 - player
     if turn.conflict == "moves" and turn.roll:
-        yield from list(_to_the_same_end(turn, player))[:MOST_PLAYS]
-        yield from _nearest_plays(turn, player, turn.roll)
+        yield from list(_to_the_same_end(turn, player, settings))[:MOST_PLAYS]
+        yield from _nearest_plays(turn, player, turn.roll, settings)
     elif turn.conflict == "game_over" and turn is not game.turns[-1]:
         yield Choice("Take out this turn and all after it", cmd.Delete(number, rest=True))
     elif turn.conflict == "no_double":
-        yield Choice(f"{names[other]} had doubled", cmd.Insert("double", other, before=number))
+        yield Choice(f"{settings.players[other]} had doubled", cmd.Insert("double", other, before=number))
     elif turn.conflict == "no_reply":
         yield Choice("The double was taken", cmd.Insert("take", before=number))
     yield Choice("Take this turn out", cmd.Delete(number))

@@ -325,3 +325,17 @@ def test_a_finished_match_is_analysed(tapped, visit):
     page.locator(".mistake").first.click()
     expect(page.locator(".verdict-play")).to_have_text(["6/5 6/3", "8/5 6/5"])
     expect(page.locator(".arrow.mend")).to_have_count(2)
+
+
+def test_tavla_is_one_tap(tapped, visit):
+    page = visit(tapped.url)
+    page.get_by_role("radio", name="Tavla").check()
+    button(page, "Play").press("Enter")
+    expect(page.locator(".play")).to_be_visible()
+    settings = tapped.table.snapshot.settings
+    assert (settings.cube, settings.opening, settings.backgammons, settings.hit_and_run) == (
+        False,
+        "afresh",
+        False,
+        False,
+    )

@@ -39,7 +39,7 @@ board [PLAYER] [cube N [OWNER]] [home top-left|top-right|bottom-left|bottom-righ
 pause, continue
 names ANN, BOB              name the players
 set KEY VALUE               length, score, opening, auto-doubles, cube, crawford, jacoby, beavers, on-checker,
-                            landing, silent, aids, clock, delay, reserve, reserve-less
+                            landing, backgammons, hit-and-run, silent, aids, clock, delay, reserve, reserve-less
 new [LENGTH] [ANN, BOB]     begin a match; `new` alone is a rematch
 resume [MATCH]              go on with an open match
 end                         end the match or session as it stands

@@ -45,17 +45,19 @@ def parse_mat(text: str) -> Sheet:
 
 
 def _options(file: MatFile) -> Options:
-    def on(tag: str) -> bool:
-        return file.tags.get(tag, "On" if tag == "Crawford" else "").lower() in ("on", "yes", "true", "1")
+    def on(tag: str, usually: str = "Off") -> bool:
+        return file.tags.get(tag, usually).lower() in ("on", "yes", "true", "1")
 
     written = file.tags.get("CubeLimit", "")
     limit = int(written) if re.fullmatch("[0-9]{1,6}", written) else USUAL_CUBE_LIMIT
     return Options(
-        crawford=on("Crawford"),
+        crawford=on("Crawford", "On"),
         jacoby=not file.length and on("Jacoby"),
         beavers=not file.length and on("Beaver"),
         cube=limit != 1,
         cube_limit=limit if limit > 1 and limit != USUAL_CUBE_LIMIT else None,
+        backgammons=on("Backgammons", "On"),
+        hit_and_run=on("HitAndRun", "On"),
     )
 
 

@@ -8,7 +8,17 @@ from companion.record.ids import xg_board
 from companion.record.sheet import CubeAction, Game, Note, SetPosition, Sheet, Step, Turn, score_after
 from companion.rules import BAR, ROLLS, START, Position, Score, legal_plays, match_winner
 
-RULE_TAGS = ("Player 1", "Player 2", "Variation", "Crawford", "Jacoby", "Beaver", "CubeLimit")
+RULE_TAGS = (
+    "Player 1",
+    "Player 2",
+    "Variation",
+    "Crawford",
+    "Jacoby",
+    "Beaver",
+    "CubeLimit",
+    "Backgammons",
+    "HitAndRun",
+)
 USUAL_CUBE_LIMIT = 1024
 _CELL = 27
 
@@ -40,6 +50,8 @@ def _tags(sheet: Sheet) -> Iterator[tuple[str, str]]:
     else:
         yield from (("Jacoby", switch[options.jacoby]), ("Beaver", switch[options.beavers]))
     yield "CubeLimit", str((options.cube_limit or USUAL_CUBE_LIMIT) if options.cube else 1)
+    house_rules = {"Backgammons": options.backgammons, "HitAndRun": options.hit_and_run}
+    yield from ((name, "Off") for name, on in house_rules.items() if not on)
 
 
 def _remarks(game: Game) -> Iterator[tuple[int, str]]:

@@ -135,7 +135,8 @@ class GameReplay:
         self._add(Turn(player, roll, after, mark, line=line))
         self._last_mover, self._beaver, self._begun = player if after else None, None, True
         if after and (value := game_value(after)):
-            self._result = Result(player, points_won(value, self.step.cube, self.match.options.jacoby))
+            options = self.match.options
+            self._result = Result(player, points_won(value, self.step.cube, options.jacoby, options.backgammons))
 
     def cube(self, line: int, player: int, action: Action) -> None:
         """A double in answer to a double is a beaver, and one in answer to that a raccoon."""
@@ -184,11 +185,12 @@ class GameReplay:
     def _resigned_for(self, stated: Result) -> int:
         cube, length = self.step.cube.value, self.match.length
         conceded = length and stated.points in (length, length - self.match.score[stated.winner])  # the whole match
-        if conceded and stated.points > 3 * cube:
+        most = cube * (3 if self.match.options.backgammons else 2)
+        if conceded and stated.points > most:
             return stated.points
         points = ceil(stated.points / cube) * cube  # some writers cut it down to the points that the match needed
         may_hide_a_double = any(isinstance(entry, Note) and entry.text.startswith(_MISSING) for entry in self.entries)
-        return points if may_hide_a_double else min(points, 3 * cube)
+        return points if may_hide_a_double else min(points, most)
 
     def _add(self, entry: Entry) -> None:
         self.entries.append(entry)

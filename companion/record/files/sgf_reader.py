@@ -27,7 +27,13 @@ def parse_sgf(text: str) -> Sheet:
         raise BadInput("it is an SGF file, but holds no game of backgammon")
     first = games[0][0]
     length, rules = _match_info(first).get("length", 0), first.get("RU").split(":")
-    options = Options(not length or "Crawford" in rules, not length and "Jacoby" in rules, cube="NoCube" not in rules)
+    options = Options(
+        crawford=not length or "Crawford" in rules,
+        jacoby=not length and "Jacoby" in rules,
+        cube="NoCube" not in rules,
+        backgammons="NoBackgammons" not in rules,
+        hit_and_run="NoHitAndRun" not in rules,
+    )
     match = MatchReplay(length, options)
     for nodes in trees:
         if nodes[0].get("GM").strip() != "6":

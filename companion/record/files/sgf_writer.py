@@ -49,6 +49,8 @@ def _root(sheet: Sheet, number: int, game: Game, score: Score) -> Iterator[str]:
         "Crawford": sheet.length and sheet.options.crawford,
         "CrawfordGame": game.crawford,
         "Jacoby": not sheet.length and sheet.options.jacoby,
+        "NoBackgammons": not sheet.options.backgammons,
+        "NoHitAndRun": not sheet.options.hit_and_run,
     }
     if any(rules.values()):
         yield f"RU[{':'.join(rule for rule, applies in rules.items() if applies)}]"

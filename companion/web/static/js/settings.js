@@ -7,8 +7,12 @@ import { chip } from "./pieces.js";
 import { NAMELESS } from "./words.js";
 
 const LENGTHS = [1, 3, 5, 7, 11];
-const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "silent", "aids", "clock"];
+const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "silent", "aids", "clock", "backgammons", "hit_and_run"];
 const NUMBERS = ["auto_doubles", "delay", "reserve", "reserve_less"];
+const PRESETS = {
+  standard: { cube: true, opening: "play", backgammons: true, hit_and_run: true },
+  tavla: { cube: false, opening: "afresh", backgammons: false, hit_and_run: false },
+};
 const TAGS = { Event: "Event", Round: "Round", Site: "Site", EventDate: "Date", Transcriber: "Transcriber" };
 
 /** The header of the match's file. A new match is dated by the table, and no match's ID ever changes. */
@@ -72,6 +76,16 @@ export function settingsForm(settings, knownNames, label, save, colours) {
     seconds("Less per point scored", "reserve_less"),
   );
   const clock = h("", {}, toggle("Clock", "clock", settings.clock, "Simple delay, in seconds"), times);
+  const presets = choices("Rules", "preset", [
+    ["standard", "Backgammon"],
+    ["tavla", "Tavla"],
+  ]);
+  presets.querySelectorAll("input").forEach((input) => (input.required = false));
+  presets.addEventListener("input", ({ target }) => {
+    for (const [name, value] of Object.entries(PRESETS[target.value])) {
+      element.elements[name][typeof value === "boolean" ? "checked" : "value"] = value;
+    }
+  });
   const element = form(
     (fields) => save(read(fields, settings)),
     h(".pair.names", {}, name(0), name(1)),
@@ -87,6 +101,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
       usual ? settings.length : "other",
     ),
     other,
+    presets,
     clock,
     h(
       "details",
@@ -96,6 +111,12 @@ export function settingsForm(settings, knownNames, label, save, colours) {
         ".stack",
         {},
         h("", {}, toggle("Doubling cube", "cube", settings.cube), forMatch, forMoney),
+        h(
+          "",
+          {},
+          toggle("A backgammon counts three", "backgammons", settings.backgammons, "Otherwise two, like a gammon"),
+          toggle("Hit and run at home", "hit_and_run", settings.hit_and_run, "Otherwise the hitter stays for that turn"),
+        ),
         choices(
           "The starter",
           "opening",
@@ -154,6 +175,10 @@ export function settingsForm(settings, knownNames, label, save, colours) {
     const length = element.querySelector("[name=length]:checked").value;
     [other.hidden, forMatch.hidden, forMoney.hidden] = [length !== "other", length === "0", length !== "0"];
     [clock.hidden, times.hidden] = [length === "0", !clock.querySelector("[name=clock]").checked];
+    const now = element.settings();
+    for (const input of presets.querySelectorAll("input")) {
+      input.checked = Object.entries(PRESETS[input.value]).every(([name, value]) => now[name] === value);
+    }
     other.querySelector("input").disabled = other.hidden;
     other.querySelector("input").required = true;
   };
