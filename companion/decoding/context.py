@@ -51,6 +51,6 @@ class Context:
 
     def play_price(self, history: History, throw: Throw) -> float:
         """Checkers that were already being moved well before a throw landed were not moved by it."""
-        leeway = 0.0 if history.reopened else tuning.TOGETHER
+        leeway = 0.0 if history.reopened or (self.unwatched and history.state.opening) else tuning.TOGETHER
         too_late = history.moving_since is not None and throw.t > history.moving_since + leeway
         return self.waiting(history.state).play[throw.t] + tuning.TOO_LATE_TO_PLAY * (too_late and not throw.repeats)

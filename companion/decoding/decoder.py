@@ -31,7 +31,8 @@ class Decoder:
         for history in histories:
             search.extend(history, rare=False)
         before = min(history.cost + history.owed for history in histories)
-        if search.best > before + tuning.TROUBLE or observation.diceless:
+        unseen = observation.diceless or (observation.unwatched > self.best.rested and search.best > before)
+        if unseen or search.best >= before + tuning.TROUBLE - 1e-6:
             for history in sorted(histories, key=survival)[:RARE_FROM]:
                 search.extend(history, rare=True)
         found = _merged(each for each in search.found if survival(each) <= search.best + tuning.BEAM)
@@ -49,11 +50,14 @@ class Decoder:
             found.setdefault((rival.other.roll, rival.other.position), rival)
         return list(found.values())
 
+    @property
+    def near(self) -> list[History]:
+        return [each for each in self.histories if each.total < self.best.total + tuning.NEAR]
+
     def agreed(self, index: int) -> bool:
         """Whether every history near the best has the best one's step at this index."""
-        step, limit = self.best.steps[index], self.best.total + tuning.NEAR
-        near = (each for each in self.histories if each.total < limit)
-        return all(any(other.event == step.event for other in each.steps[index : index + 1]) for each in near)
+        step = self.best.steps[index]
+        return all(any(other.event == step.event for other in each.steps[index : index + 1]) for each in self.near)
 
     def _without_old_throws(self, observation: Observation) -> list[History]:
         """A throw that is no longer observed was never played, by any history that has not used it."""

@@ -57,6 +57,11 @@ def is_plain(throw: Throw) -> bool:
     return bool(throw.given) or sum(die.presence > tuning.SURELY_A_DIE for die in throw.dice) >= 2
 
 
+def is_new(throw: Throw) -> bool:
+    """Whether there is no doubt that somebody has thrown again."""
+    return is_plain(throw) and not throw.repeats
+
+
 @lru_cache(maxsize=32)
 def _prices(throw: Throw, settings: Settings) -> tuple[float, float]:
     """Of playing it, and of leaving it."""

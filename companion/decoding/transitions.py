@@ -50,7 +50,7 @@ class Transitions:
         """The history after one more event. Using a throw gives up those before it."""
         state, at = history.state, self._seen.t
         if throw:
-            at = min([at, *(each.t for each in self._seen.throws if each.t > throw.t and not each.repeats)])
+            at = min([at, *(each.t for each in self._seen.throws if each.t > throw.t and throws.is_new(each))])
             state = state._replace(used=throw.t)
         steps = (*history.steps, Step(replace(event, at=at), throw.t if throw else None, history.state))
         past = (self._seen.t, history.rested, history.rivals, history.owed + owed)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from companion import tuning
 from companion.decoding.cube import refusal, shows
+from companion.decoding.decoder import Decoder
 from companion.decoding.history import History, State, Step
 from companion.decoding.throws import fault, is_plain
 from companion.record import events as ev
@@ -60,8 +61,8 @@ class Calls:
         if written and not isinstance(self.showing, ev.Lost):
             self.showing = None
 
-    def update(self, best: History, transcript: Transcript) -> None:
-        game = self._scorer.match.playing
+    def update(self, decoder: Decoder, transcript: Transcript) -> None:
+        game, best = self._scorer.match.playing, decoder.best
         self.dice = self.in_hand = None
         if game and game.offer is None:
             self._follow_the_dice(game, best, transcript)
@@ -70,7 +71,7 @@ class Calls:
             self._call_illegal(illegal, held[0].throw)
         elif not isinstance(self.showing, ev.IllegalPlay | ev.ThrowRejected):
             taken = held[0].event if held else None
-            self._warn(self._lost(best, transcript, taken) or self._astray(taken) or self._wrong_double(best))
+            self._warn(self._lost(best, transcript, taken) or self._astray(taken) or self._wrong_double(decoder))
 
     def _follow_the_dice(self, game: Game, best: History, transcript: Transcript) -> None:
         waiting = [throw for throw in self._tracker.dice.throws if transcript.used < throw.t >= (self._announced or 0)]
@@ -126,12 +127,12 @@ class Calls:
         (reason, chance), void = fault(Throw(throw.t, tuple(sure)), settings), None
         if not sure or all(die.lie == "off_board" for die in sure) or (deciding and len(throw.dice) < 2):
             return
-        if chance > tuning.SURELY_VOID:
-            void = reason
-        elif len(throw.dice) == 1:
+        if len(throw.dice) == 1:  # it may be no die at all, or its partner may just not be seen
             alone = tracker.clear and min(tracker.still_for, self._scorer.t - throw.t) >= 2 * tuning.AT_REST
             others = any(each.lifted is None and each.dice for each in tracker.dice.throws if each.t != throw.t)
             void = "off_board" if alone and not others and self._plain >= tuning.PLAIN_THROWS else None
+        elif chance > tuning.SURELY_VOID:
+            void = reason
         elif settings.landing == "right_half" and not self._tray and len(sure) == 2:
             wrong = (
                 len(halves) == 1 if deciding else player is not None and (game.seating.seat(player) == "top") in halves
@@ -194,9 +195,11 @@ class Calls:
         kind: Literal["set_up", "board"] = "set_up" if expected == START else "board"
         return ev.Warned(kind, None, taken.position, mend) if 0 < len(mend) <= tuning.MOST_ASTRAY else None
 
-    def _wrong_double(self, best: History) -> ev.Warned | None:
-        match, tracker, cube = self._scorer.match, self._tracker, self._tracker.cube
-        if not (cube and cube.on_surface and best.state.playing and best.state.offer is None):
+    def _wrong_double(self, decoder: Decoder) -> ev.Warned | None:
+        match, tracker, cube, best = self._scorer.match, self._tracker, self._tracker.cube, decoder.best
+        if not (cube and cube.on_surface and best.state.playing):
+            return None
+        if any(each.state.offer is not None for each in decoder.near):
             return None
         state = State.of(match, 0) if match.playing else best.state
         if shows(cube, 2 * state.cube.value) < tuning.SURELY_A_DIE or state.offer is not None:

@@ -122,7 +122,7 @@ class Follower:
         scorer, self._throws = self._scorer, self.tracker.dice.throws
         with scorer.writing_as("referee"):
             self.calls.hear(self._transcript.update())
-            self.calls.update(self._decoder.best, self._transcript)
+            self.calls.update(self._decoder, self._transcript)
         lone = any(len(throw.dice) == 1 and throw.lifted is None for throw in self._throws[-1:])
         self._next_glance = scorer.t + (GLANCE if lone or self.tracker.blind or self._transcript.held else 1.0)
         game, state = scorer.match.playing, self._decoder.best.state

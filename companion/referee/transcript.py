@@ -7,7 +7,7 @@ from companion import tuning
 from companion.decoding.decoder import Decoder
 from companion.decoding.history import Step
 from companion.decoding.resignations import resignations
-from companion.decoding.throws import is_plain
+from companion.decoding.throws import is_new
 from companion.record import events as ev
 from companion.referee.revision import Entry, revise
 from companion.referee.scorer import Scorer
@@ -55,11 +55,7 @@ class Transcript:
         if seen is None or any(isinstance(each, ev.Played) for each in later):
             return seen is None
         next_throws = [throw for throw in seen.throws if throw.t > best.state.used and throw.roll]
-        gone_on = (
-            best.moving
-            or any(is_plain(each) and not each.repeats for each in next_throws)
-            or any(isinstance(e, ev.Doubled) for e in later)
-        )
+        gone_on = best.moving or any(map(is_new, next_throws)) or any(isinstance(each, ev.Doubled) for each in later)
         match event:
             case ev.IllegalStood():
                 return not gone_on and best.state.playing

@@ -11,7 +11,6 @@ from pathlib import Path
 import cv2
 import pytest
 
-from companion.cli.main import main
 from companion.record.files import read_match, write_match
 from companion.record.journal import Journal
 from companion.record.sheets import to_sheet
@@ -29,17 +28,6 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
-
-
-@pytest.fixture
-def companion(monkeypatch, capsys):
-    def call(*words):
-        monkeypatch.setattr(sys, "argv", ["companion", *map(str, words)])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code, *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture(scope="module")
@@ -124,6 +112,9 @@ def test_an_interrupted_transcription_gives_the_match_so_far(companion, film, mo
         ("transcribe FILM -o nowhere/a.mat", "no folder"),
         ("transcribe FILM -o a.doc", "must end in"),
         ("transcribe FILM --events FILM", "different files"),
+        ("transcribe FILM missing.mp4 -o a.mat", "missing.mp4"),
+        ("transcribe FILM --interval 0", "--interval"),
+        ("transcribe FILM --date 14/3", "not a date"),
         ("transcribe FILM --length -1", "length"),
         ("transcribe FILM --length 3 --score 3-0", "below the match length"),
         ("transcribe FILM --names Ann", "two names"),

@@ -1,6 +1,7 @@
 """What a person entered is never overruled, and neither a restart nor a lost camera is a special case."""
 
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -143,7 +144,7 @@ def test_players_always_alternate_and_undo_restores_the_state_before(seed):
             undone += 1
         for game in referee.match.games:
             players = [turn.player for turn in game.turns if turn.kind == "play"]
-            assert all(one != other for one, other in zip(players, players[1:], strict=False)), command
+            assert all(one != other for one, other in pairwise(players)), command
     assert undone > 10
 
 
