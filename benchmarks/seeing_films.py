@@ -1,9 +1,11 @@
 """Vision alone against the timed events of films: python -m benchmarks.seeing_films FOLDER
 
-FOLDER holds NAME.mp4 with NAME.json. The watcher gets every frame, and no corners.
+FOLDER holds NAME.mp4 with NAME.json. The watcher gets the frames that `transcribe` would give it, and no corners.
 
 - Points: from each play to the next throw, what each point and the bar showed for longest. A place that stayed hidden
   is not counted. A wrong one is sure if the truth had less than 0.01 of its likelihood.
+- Glimpses: while a player moves, the other's made points cannot change. This counts each `since` with which one is
+  shown wrongly all the same, as it would be under a hand that went unnoticed.
 - Rolls: the dice on the surface in the first sighting within 2 seconds of the roll that shows two or more new ones.
   They must be exactly two, with the right faces. Void throws are judged by the same sighting, or by a lone die.
 - A phantom outlasts a turn if a die lies at one spot, with one face, at the time of two rolls running.
@@ -15,6 +17,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -23,6 +26,8 @@ import cv2
 import numpy as np
 
 from companion.sighting import CHECKERS, PLACES, SeenDie, Sighting
+from companion.sources.recording import RecordingSource, Videos
+from companion.vision.nets import Array
 from companion.vision.photo import verdict
 from companion.vision.watcher import Watcher
 
@@ -31,12 +36,17 @@ VOID = ("tilted", "on_checker", "off_board")
 
 
 def watch(film: Path, count: Counter[str], until: float = np.inf) -> list[Sighting]:
-    capture, watcher, sightings = cv2.VideoCapture(str(film)), Watcher(), list[Sighting]()
-    rate = capture.get(cv2.CAP_PROP_FPS)
-    while len(sightings) < until * rate and (frame := capture.read()[1]) is not None:
-        began = time.thread_time_ns()
-        sightings.append(watcher.see(frame, len(sightings) / rate))
-        count.update(nanoseconds=time.thread_time_ns() - began, frames=1)
+    class TimedWatcher(Watcher):
+        def see(self, frame: Array, t: float) -> Sighting:
+            began = time.thread_time_ns()
+            sighting = super().see(frame, t)
+            count.update(nanoseconds=time.thread_time_ns() - began, frames=1)
+            return sighting
+
+    sightings = list[Sighting]()
+    with closing(RecordingSource(Videos([film]), TimedWatcher())) as source:
+        while (sighting := source.look(0)) and sighting.t < until:
+            sightings.append(sighting)
     return sightings
 
 
@@ -59,6 +69,18 @@ def judge_points(sightings: list[Sighting], play: Event, until: float, count: Co
                 yield f"{play['t']} s: place {place} holds {truth - zero}, not {shown - zero} ({likelihood:.2g})"
 
 
+def judge_glimpses(sightings: list[Sighting], start: float, play: Event, count: Counter[str]) -> Iterator[str]:
+    waiting, looks = 1 if play["player"] == "dark" else -1, between(sightings, start, play["t"])
+    for place, truth in enumerate(play["top"] + play["bottom"]):
+        shown = {
+            look.since[place]: look.places[place] for look in looks if truth * waiting > 1 and not look.hidden[place]
+        }
+        for since, row in shown.items():
+            count.update(glimpses=1, false_glimpses=int(row[CHECKERS + truth] < 0.01))
+            if row[CHECKERS + truth] < 0.01:
+                yield f"{since:.2f} s: place {place} holds {truth}, but was glimpsed as {row.argmax() - CHECKERS}"
+
+
 def dice_of(sighting: Sighting) -> list[SeenDie]:
     return [die for die in sighting.dice or () if die.presence > 0.5]
 
@@ -72,10 +94,12 @@ def thrown(sightings: list[Sighting], t: float) -> list[SeenDie]:
 def judge(sightings: list[Sighting], events: list[Event], count: Counter[str]) -> Iterator[str]:
     events = [event for event in events if event["t"] < sightings[-1].t - 1]
     before: list[SeenDie] = []
+    rolled = 0.0
     for event, following in pairwise([*events, {"t": np.inf, "type": "end"}]):
         t = event["t"]
         if event["type"] == "play":
             yield from judge_points(sightings, event, min(following["t"], t + 2), count)
+            yield from judge_glimpses(sightings, rolled, event, count)
         elif event["type"] == "double":
             offered = any(look.cube and look.cube.on_surface for look in between(sightings, t - 1, t + 2))
             count.update(doubles=1, doubles_seen=offered)
@@ -86,7 +110,7 @@ def judge(sightings: list[Sighting], events: list[Event], count: Counter[str]) -
             if not called:
                 yield f"{t} s: a throw that was {event['reason']} was seen as {verdicts}"
         elif event["type"] == "roll":
-            every = thrown(sightings, t)
+            rolled, every = t, thrown(sightings, t)
             dice = [die for die in every if die.lie != "off_board"]
             right = sorted(die.value for die in dice) == sorted(event["dice"])
             void = any(verdict(die) in VOID for die in dice)
@@ -103,6 +127,7 @@ def summary(count: Counter[str]) -> str:
     return (
         f"points {count['right'] / count['visible']:.2%} of {count['visible']} visible"
         f" ({count['visible'] / count['places']:.0%} of all; {count['surely_wrong']} surely wrong),"
+        f" false glimpses {count['false_glimpses']} of {count['glimpses']},"
         f" rolls {count['rolls_right']} of {count['rolls']} ({count['called_void']} called void),"
         f" phantoms {count['phantoms']}, void throws {count['void_called']} of {count['void']},"
         f" doubles {count['doubles_seen']} of {count['doubles']}, flawed frames {count['flawed']},"

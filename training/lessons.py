@@ -101,7 +101,7 @@ def boards(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
 
 
 def dice(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
-    batch, pictures = [samples[n] for n in rng.integers(len(samples), size=128)], []
+    batch, pictures = _hard_ones(rng, samples, 64) + [samples[n] for n in rng.integers(len(samples), size=64)], []
     for sample in batch:
         x, y = rng.integers(SHIFT + 1, size=2)
         picture = sample["picture"][y : y + CLOSE_UP, x : x + CLOSE_UP]
@@ -116,9 +116,11 @@ def dice(net: nn.Module, rng: Generator, samples: list[Sample]) -> Losses:
     said = answer(net, pictures, slant)
     kinds = said[:, : NO_DIE + 1].log_softmax(dim=1)
     right = torch.where(tilt > 25, kinds[:, :6].logsumexp(dim=1), kinds[range(len(batch)), kind])  # no face is on top
+    lies = cross_entropy(said[:, NO_DIE + 1 : -1], lie, ignore_index=-1, reduction="none")
+    _note(batch, lies - right)
     return {
         "kind": -right.mean(),
-        "lie": cross_entropy(said[:, NO_DIE + 1 : -1], lie, ignore_index=-1),
+        "lie": lies[lie >= 0].mean(),
         "tilt": smooth_l1_loss(said[lie >= 0, -1], tilt[lie >= 0].float() / 20, beta=0.2),
     }
 

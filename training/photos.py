@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from companion.sighting import CUBE_FACES
 from companion.sim.draw.canvas import Array
 from companion.sim.draw.textures import Textures
 
@@ -36,6 +37,14 @@ def _glyphs() -> list[Array]:
             ImageDraw.Draw(sheet).text((32, 32), letter, 255, font, anchor="mm")
             glyphs.append(np.array(sheet))
     return glyphs
+
+
+@cache
+def typefaces() -> list[list[Array]]:
+    """The cube's six numerals in each Latin font."""
+    paths = sorted(path for family in ("dejavu", "liberation", "freefont") for path in (FONTS / family).glob("*.ttf"))
+    masks = [[ImageFont.truetype(path, 52).getmask(str(face)) for face in CUBE_FACES] for path in paths]
+    return [[np.array(mask, np.uint8).reshape(mask.size[::-1]) for mask in six] for six in masks]
 
 
 @cache

@@ -126,13 +126,17 @@ def _close_view(rng: Generator, at: Array, edge: float, eye: Array, known: bool)
     if not known:  # an upright photo: only a steep view has "up" near the top
         believed = slant + rng.normal(0, 2 if np.hypot(*slant) < 0.62 else 0.17, 2)
     view = View.looking(
-        eye, at + rng.normal(0, 0.05 * edge, 3), focal, np.arctan2(believed[1], believed[0]) - np.pi / 2, (side, side)
+        eye,
+        at + rng.normal(0, rng.choice([0.05, 0.05, 0.11]) * edge, 3),
+        focal,
+        np.arctan2(believed[1], believed[0]) - np.pi / 2,
+        (side, side),
     )
     return view, float(np.hypot(*believed)) if known else UNKNOWN_SLANT
 
 
 def _close_up(rng: Generator, picture: Array, die: Die | None, slant: float) -> Sample:
-    picture = photograph(rng, picture, 60, 0.5)
+    picture = photograph(rng, picture, 60, 0.42)
     if rng.random() < 0.06:
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     kind = NO_DIE if die is None else die.face + 6 * die.look.cube
@@ -147,9 +151,9 @@ def dice(rng: Generator) -> Iterator[Sample]:
     for _ in range(4):
         stage = Stage.random(rng, board)
         for look in (stage.look(rng), stage.look(rng), stage.look(rng), stage.look(rng, cube=True)):
-            for _ in range(5 if look.cube else 3):
+            for _ in range(3 if look.cube else 4):
                 stage.dice.clear()
-                odds = [0.4, 0, 0, 0.6] if look.cube else [0.38, 0.37, 0.19, 0.06]
+                odds = [0.4, 0, 0, 0.6] if look.cube else [0.47, 0.3, 0.15, 0.08]
                 lie, beside = LIES[rng.choice(4, p=odds)], None
                 if not look.cube and rng.random() < 0.25 and (other := stage.throw(rng, look, "valid")):
                     lie, beside = LIES[rng.integers(2)], other.centre[:2] + rng.normal(0, 0.1, 2)
@@ -162,8 +166,8 @@ def dice(rng: Generator) -> Iterator[Sample]:
                 yield _close_up(rng, stage.draw(rng, view).picture, die, slant)
         stage.dice.clear()
         yield _trinket(rng)
-        for _ in range(2):
-            at = np.array([*stage.spot(rng, LIES[rng.integers(4)]), 0.2])
+        for _ in range(4):
+            at = np.array([*stage.spot(rng, LIES[rng.choice([0, 1, 2, 2, 2, 3])]), 0.2])
             if rng.random() < 0.25:
                 at[:2] = rng.normal((rng.choice([3, 9 + board.measures.bar]), board.measures.depth / 2), 0.5)
             view, slant = _close_view(

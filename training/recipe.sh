@@ -12,5 +12,6 @@ train() {  # net, shards of pictures, steps
 }
 
 train outlines 14 3000
-train boards 65 34500
-train dice 74 22500  # last, as it learns from the board net's mistakes
+train boards 65 39000
+train dice 74 25000  # last, as it learns from the board net's mistakes
+.venv/bin/python -m training.confidence

@@ -14,7 +14,7 @@ from companion.sim.draw.checkers import Checker, CheckerSet, Manner, borne_off, 
 from companion.sim.draw.dice import Die, DieLook, draw_die
 from companion.sim.draw.exposure import add_glare
 from companion.sim.draw.resting import Terrain, turned
-from training.photos import textures
+from training.photos import textures, typefaces
 
 
 def random_layout(rng: Generator) -> Layout:
@@ -95,7 +95,9 @@ class Stage:
     def look(self, rng: Generator, cube: bool = False) -> DieLook:
         """Often the colour of the board or the checkers, which is when dice are hard to see."""
         colours = self.board.colours + self.terrain.pieces.colours
-        return DieLook(rng, cube, near=colours[rng.integers(5)] if rng.random() < 0.25 else None)
+        near = colours[rng.integers(5)] if rng.random() < 0.25 else None
+        numerals = typefaces()[rng.integers(len(typefaces()))] if rng.random() < 0.6 else ()
+        return DieLook(rng, cube, near=near, numerals=numerals)
 
     def spot(self, rng: Generator, lie: Lie) -> Array:
         size, kind = self.board.measures, rng.random()
@@ -103,10 +105,12 @@ class Stage:
         if lie == "off_board":
             x = size.width / 2 if kind < 0.4 else rng.choice([0, size.width]) + rng.normal(0, 1.3)
             return np.array([x, rng.uniform(-0.6, size.depth + 0.6)])
-        if checkers and kind < {"valid": 0.55, "tilted": 0.93, "on_checker": 1}[lie]:
+        if checkers and kind < {"valid": 0.5, "tilted": 0.93, "on_checker": 1}[lie]:
             checker = checkers[rng.integers(len(checkers))]
-            away = rng.uniform(0, 0.45) if lie == "on_checker" else rng.uniform(0.5, 0.75)
+            away = 0.45 * rng.random() ** 1.3 if lie == "on_checker" else rng.uniform(0.5, 0.75)
             return np.asarray(m.ring((checker.x, checker.y), away, 1, rng.uniform(0, 7))[0])
+        if lie == "valid" and kind < 0.75:  # most throws land between the rows, where the ornaments are
+            return np.array([rng.choice([3, size.width - 3]), size.depth / 2]) + rng.normal(0, (1.1, 0.6))
         spot = rng.random(2) * (size.width, size.depth)
         if lie == "tilted" or kind > 0.88:
             spot[0] = rng.choice([0.2, 5.8, size.width - 5.8, size.width - 0.2])
@@ -118,6 +122,8 @@ class Stage:
             rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1) if look.cube and rng.random() < 0.4 else rng.uniform(0, 7)
         )
         die = self.terrain.rest(rng, look, int(rng.integers(6)), spot, lie, spin, self.dice)
+        if die and lie == "valid" and not look.cube and rng.random() < 0.45:
+            die = self.terrain.slid(die, self.dice)
         if die:
             self.dice.append(die)
         return die

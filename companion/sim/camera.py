@@ -68,6 +68,11 @@ class SimCamera:
             self._last = scene, self._filming.through_lens(self._draw(scene))
         return self._last[1] if t is None else self._filming.at(self._last[1], t)
 
+    def spot(self, die: DieAt) -> tuple[float, float]:
+        """Where a die of the last scene came to rest."""
+        x, y, _ = self._resting[die].centre.tolist()
+        return x / self._board.measures.width, y / self._board.measures.depth
+
     def _draw(self, scene: Scene) -> Array:
         terrain, laid = self._lay(Layout() if self._tray else scene.layout)
         canvas, measures = laid.copy(), self._board.measures
@@ -112,6 +117,8 @@ class SimCamera:
             near = supports[attempt // 5 % len(supports)] if lie in ("tilted", "on_checker") else spot
             near = near + rng.normal(0, 0.02 * attempt, 2)
             die = terrain.rest(rng, look, face, near, lie, spin, list(self._resting.values()))
+            if die and lie == "valid" and isinstance(thing, DieAt) and thing.touching:
+                return terrain.slid(die, list(self._resting.values()))
             if die and (lie != "tilted" or die.tilt > 20):
                 return die
         raise ValueError(f"there is nowhere for {thing} to lie")

@@ -16,6 +16,7 @@ class DieAt:
     lie: Lie = "valid"
     spin: float = 0.0  # degrees about the vertical
     pair: int = 0  # which of the table's two pairs it belongs to
+    touching: bool = False  # a valid die that has slid on until it met something
 
 
 @dataclass(frozen=True)

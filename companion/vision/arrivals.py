@@ -82,20 +82,24 @@ class Arrivals:
         ]
         self.tracks = [track for track in self.tracks if track not in former]
 
+        def like_surface(spot: Array, edge: float) -> bool:
+            return bool(surface.share_unlike(spot[None], edge / 2)[0] < 0.1)
+
         def worth_a_look(proposal: Proposal) -> bool:
             spot, edge, _ = proposal
             cell = motion.cell(spot)
             if not update.cells[cell] or (update.known[cell] and not _share_changed(update, squaring, spot, edge)):
                 return False
-            return not surface.share_unlike(spot[None], edge / 2)[0] < 0.1
+            return not like_surface(spot, edge)
 
+        new = update.pixels & ~surface.like
         known = [track.candidate for track in self.tracks]
-        hints = [track.candidate.hint for track in former]
-        hints += filter(worth_a_look, changes(squaring, update, still.maps, self.die_edge))
+        hints = [track.candidate.hint for track in former if not like_surface(*track.candidate.hint[:2])]
+        hints += filter(worth_a_look, changes(squaring, new, still.maps, self.die_edge))
         found = find_candidates(frame, squaring, still.maps, known, self.die_edge, hints, worth_a_look)
         if sum(each.is_die and each.presence > 0.5 and each not in known for each in found) == 1 + len(former):
             # A die has landed alone. Of a partner that matches the cloth, only a pip may show.
-            specks = list(filter(worth_a_look, changes(squaring, update, still.maps, self.die_edge, least=0)))
+            specks = list(filter(worth_a_look, changes(squaring, new, still.maps, self.die_edge, least=0)))
             found = find_candidates(frame, squaring, still.maps, found, self.die_edge, specks, lambda _: False)
         self.tracks = [track for track in self.tracks if track.candidate in found]
         landed = []

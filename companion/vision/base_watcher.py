@@ -101,7 +101,7 @@ class BaseWatcher(ABC):
         picture = placed.squaring(frame)
         if (update := placed.still.update(picture, placed.motion, t)) is None:
             return
-        if update.cells.any():
+        if update.news:
             placed.surface.compare(placed.still.half, update.pixels, placed.still.white)
             self._read(frame, placed, update, t)
             self.readings, self._unseen = self.readings + 1, None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -20,7 +20,7 @@ LARGEST_EDGE = 0.66
 CUBE_ODDS = ((0.38, 0.52, LARGEST_EDGE, 0.86), (-5, 0, 0, 8))  # edges, and the log odds of a cube that they give
 MOST_ZOOMED = 8_000_000  # pixels put through the net at once, which a 2 GB Pi has room for
 STEEP = 0.62  # a slant from which one die is drawn out to the length of two
-MOST_ON_A_TABLE = 14
+MOST_ON_A_TABLE = 28  # proposals worth a close look
 WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
 HINTED = 0.25  # the peak that a change of the right size counts for
 OFFERED = 1.5  # and one of a cube's size: from overhead a cube looks like a badge, but no badge arrives
@@ -46,7 +46,8 @@ class Candidate:
     def presence(self) -> float:
         """Two nets have a say: one sees its surroundings, the other its detail."""
         close = np.clip(self.look.die + self.look.cube, 1e-3, 0.998)
-        return float(chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS) + self.prior))
+        prior = min(self.prior, self.prior * close)  # history cannot make a die of what looks nothing like one
+        return float(chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS) + prior))
 
     @property
     def plain(self) -> bool:
@@ -80,11 +81,14 @@ class Candidate:
 
 
 def _apart(candidates: list[Candidate]) -> list[Candidate]:
-    """The likely ones, less any second peak on the same die."""
+    """The likely ones, less any second peak on the same die, such as one on its side face."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.presence * candidate.peak):
+        distinct = candidate.plain and (candidate.peak > 0.9 or not candidate.in_doubt)
         if candidate.presence > WORTH_TELLING and all(
-            np.hypot(*(candidate.seen_at - other.seen_at)) > 0.36 * (candidate.edge + other.edge) for other in kept
+            np.hypot(*(candidate.seen_at - other.seen_at))
+            > (0.36 if distinct else 0.45) * (candidate.edge + other.edge)
+            for other in kept
         ):
             kept.append(candidate)
     return kept
@@ -103,27 +107,41 @@ def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: f
         closer = close_up(frame, pixel, pixels * CUBE_ZOOM, *view)
         look = closer if closer.cube > look.cube else look.numbered_as(closer)
     foot = geometry.beneath(spot, edge / 2 + look.lies[1:] @ (THICKNESS / 2, THICKNESS, WALL / 2))
+    peak = HINTED if peak == OFFERED and look.die > look.cube else peak
     stranger = usual is not None and look.die > look.cube and abs(np.log(edge / usual)) > 0.45
     return Candidate(pixel, spot, foot, edge, peak / (1 + stranger), look)
 
 
-def _told_apart(frame: Array, geometry: Geometry, proposed: list[Proposal]) -> list[Proposal]:
-    """The peaks of small dice side by side run together, and a die seen off its centre looks tilted. So zoom in."""
+def _zoomed(frame: Array, geometry: Geometry, spot: Array, edge: float, white: float) -> list[Proposal]:
+    """What the board net sees round a spot when a die of this edge is enlarged to the size that suits it best."""
+    step, middle = edge / ZOOMED_EDGE / PITCH, (ZOOMED_SIDE - 1) / 2
+    axes = geometry.stretch(spot) * step
+    place = np.column_stack([axes, geometry.pixels(spot) - axes @ (middle, middle)])
+    patch = cv2.warpAffine(frame, place, (ZOOMED_SIDE,) * 2, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
+    found = _peaks(maps_of("boards", patch, white))
+    spots = spot + ((found.cells + 0.5) * STRIDE - 0.5 - middle) * step
+    every = zip(spots, (found.sizes * PITCH * step).tolist(), found.presence.tolist(), strict=True)
+    return [each for each in every if np.hypot(*(each[0] - spot)) < 1.9 * edge and each[2] > 0.3]
+
+
+def _sharpened(frame: Array, geometry: Geometry, proposed: list[Proposal], usual: float | None) -> list[Proposal]:
+    """The peak of a small die may be weak, or run into its partner's, and a die seen off its centre looks tilted."""
     kept: list[Proposal] = []
+    white = cache(lambda: brightest(frame[::3, ::3]))
     while proposed:
         spot, edge, peak = proposed[0]
         near = [each for each in proposed if np.hypot(*(each[0] - spot)) < 1.7 * edge]
-        if len(near) == 1 or peak < 0.3 or edge > USUAL_EDGE or np.hypot(*geometry.slant(spot)) > STEEP:
+        unclear = len(near) > 1 or peak < 0.7
+        if (
+            not unclear
+            or peak < 0.1
+            or min(edge, usual or edge) > USUAL_EDGE
+            or peak == OFFERED
+            or np.hypot(*geometry.slant(spot)) > STEEP
+        ):
             near = closer = proposed[:1]
         else:
-            step, middle = edge / ZOOMED_EDGE / PITCH, (ZOOMED_SIDE - 1) / 2
-            axes = geometry.stretch(spot) * step
-            place = np.column_stack([axes, geometry.pixels(spot) - axes @ (middle, middle)])
-            patch = cv2.warpAffine(frame, place, (ZOOMED_SIDE,) * 2, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
-            found = _peaks(maps_of("boards", patch, brightest(frame)))
-            spots = spot + ((found.cells + 0.5) * STRIDE - 0.5 - middle) * step
-            every = zip(spots, (found.sizes * PITCH * step).tolist(), found.presence.tolist(), strict=True)
-            closer = [each for each in every if np.hypot(*(each[0] - spot)) < 1.9 * edge and each[2] > 0.3] or near
+            closer = _zoomed(frame, geometry, spot, min(edge, usual or edge), white()) or near
         kept += closer
         proposed = [each for each in proposed if all(each is not other for other in near)]
     return kept
@@ -149,7 +167,9 @@ def find_candidates(
     edges = np.where(masked, die_edge or USUAL_EDGE, found.sizes).tolist()
     every = zip(squaring.cell_spots(found.cells), edges, found.presence.tolist(), strict=True)
     proposed = list(filter(worth_a_look, every))
-    proposed = [*_told_apart(frame, squaring.geometry, proposed[:MOST_ON_A_TABLE]), *hints[:MOST_ON_A_TABLE]]
+    cubes, others = ([hint for hint in hints if (hint[2] == OFFERED) == offered] for offered in (True, False))
+    proposed = sorted(proposed + others, key=lambda each: -each[2])[:MOST_ON_A_TABLE]
+    proposed = _sharpened(frame, squaring.geometry, proposed, die_edge) + cubes
     for spot, edge, peak in proposed:
         reach = edge if peak == OFFERED else 0  # a die and its shadow are as large as a cube
         if all(
@@ -174,4 +194,4 @@ def loose_dice(picture: Array, edge: float) -> list[Candidate]:
         spot, look = pixel * scale / PITCH, close_up(picture, pixel, size_seen * PITCH / scale)
         stranger = abs(np.log(size_seen / ZOOMED_EDGE)) > 0.55
         candidates.append(Candidate(pixel, spot, spot, float(size_seen), float(peak) / (1 + 2 * stranger), look))
-    return [candidate for candidate in _apart(candidates) if candidate.look.die > 0.8 and candidate.presence > 0.5]
+    return [candidate for candidate in _apart(candidates) if candidate.look.die > 0.7 and candidate.presence > 0.5]

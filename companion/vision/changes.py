@@ -1,4 +1,4 @@
-"""Spots where something as large as a die or a cube has come or gone. The net may take either for part of the cloth."""
+"""Spots where something as large as a die or a cube has arrived. The net may take either for part of the cloth."""
 
 import cv2
 import numpy as np
@@ -6,14 +6,13 @@ import numpy as np
 from companion.vision.candidates import HINTED, LARGEST_EDGE, OFFERED, Proposal
 from companion.vision.nets import PITCH, STRIDE, Array, Map
 from companion.vision.squared import Squaring
-from companion.vision.still import Update
 
 
 def changes(
-    squaring: Squaring, update: Update, maps: Array, die_edge: float | None, least: float = 0.2
+    squaring: Squaring, pixels: Array, maps: Array, die_edge: float | None, least: float = 0.2
 ) -> list[Proposal]:
-    """`least` is the smallest side that counts, in pitches."""
-    patches = cv2.morphologyEx(update.pixels.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
+    """`pixels` are those that changed, at half size. `least` is the smallest side that counts, in pitches."""
+    patches = cv2.morphologyEx(pixels.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
     _, _, boxes, centres = cv2.connectedComponentsWithStats(patches)
     geometry, hints = squaring.geometry, []
     for n in np.argsort(-boxes[1:, cv2.CC_STAT_AREA]) + 1:
@@ -22,7 +21,8 @@ def changes(
             continue
         spot, there = squaring.spots(centre), maps[:, int(centre[1] / STRIDE), int(centre[0] / STRIDE)]
         # Anywhere else, a change of a cube's size is a checker.
-        between_rows = (abs(spot - geometry.extent / 2) < (geometry.width / 2, 1.2)).all()
+        across, down = abs(spot - geometry.extent / 2)
+        between_rows = geometry.bar / 2 + 0.2 < across < geometry.width / 2 and down < 1.2
         if sides.max() < max(0.85, 2.1 * (die_edge or 0)):
             hints.append((spot, die_edge or 0.4, HINTED))
         elif between_rows and sides.min() > LARGEST_EDGE and there[Map.CHECKER] < -1:

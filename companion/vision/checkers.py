@@ -1,7 +1,6 @@
 """From the net's maps to checkers: where each lies, and whose it is."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,15 +9,17 @@ from calibration.colours import Palette, lab
 from calibration.geometry import Geometry
 from calibration.sides import part
 from companion.sighting import CHECKERS, PLACES
-from companion.vision.nets import Array, Map, brightest, chance
+from companion.vision.nets import CONFIDENCE, STRIDE, Array, Map, brightest, chance
 from companion.vision.patterns import pattern_match
 from companion.vision.peaks import peaks
 from companion.vision.squared import Squaring
-from companion.vision.tuning import SAME_PATTERN
+from companion.vision.surface import EmptySurface
+from companion.vision.tuning import SAME_PATTERN, UNDER_FLAT_DIE
 
 BAR, NO_PLACE = PLACES, PLACES + 1  # as a checker's place
 THICKNESS, WALL = 0.24, 0.5  # usual heights, in pitches
-SURE = 5.0  # log odds
+SURE, UNEXPLAINED, HOPELESS = 5.0, -5.0, -8.0  # log odds; the second is of a change that the net makes nothing of
+COLOUR_SPREAD = np.array([25, 12, 12])  # in Lab, to match the net's shades: light changes lightness more than hue
 LOOSE = 1.7  # pitches from the last checker of a row, within which one beyond the tip still belongs to it
 
 
@@ -29,6 +30,7 @@ class Checkers:
     tops: Array  # where each is seen, in pitches
     feet: Array  # the spot beneath that
     widths: Array
+    odds: Array  # log odds that it is there, by its looks alone
     presence: Array
     higher: Array  # the chances that it is at least two high, and three
     places: Array
@@ -40,11 +42,17 @@ class Checkers:
     def obstacles(self) -> Array:
         return np.asarray(np.column_stack([self.feet, self.widths / 2, self.presence])[self.presence > 0.1])
 
-    @property
-    def all_there(self) -> bool:
-        """Whether fifteen of each colour are surely seen, so that anything else must be something else."""
-        piles = (self.presence > 0.9) * (1 + (self.higher > 0.9).sum(axis=1))
-        return bool(piles[self.light > 2].sum() == piles[self.light < -2].sum() == CHECKERS)
+    def the_thirty(self) -> Array | None:
+        """Which are the set's, if fifteen of each colour stand out. Anything else must then be part of the board."""
+        heights, kept = 1 + (self.higher > 0.9).sum(axis=1), np.zeros(len(self.odds), bool)
+        for side in (self.light < 0, self.light >= 0):
+            ranked = np.flatnonzero(side)[np.argsort(-self.odds[side])]
+            best = ranked[heights[ranked].cumsum() <= CHECKERS]
+            others = self.odds[ranked[len(best) :]].max(initial=HOPELESS)
+            if heights[best].sum() < CHECKERS or others > SURE or self.odds[best].min() < max(others, 0) + 2:
+                return None
+            kept[best] = True
+        return kept
 
     @property
     def in_columns(self) -> bool:
@@ -58,6 +66,12 @@ class Checkers:
         tops, before = self.tops[self.presence > 0.5], earlier.tops[earlier.presence > 0.1]
         return np.asarray(tops[np.linalg.norm(tops[:, None] - before, axis=2).min(axis=1, initial=9) > 0.25])
 
+    def explained_by(self, flat_dice: Array) -> "Checkers":
+        """A die on a point's round base looks like a checker's logo. A flat one at these spots has none under it."""
+        under = (np.linalg.norm(self.tops[:, None] - flat_dice, axis=2) < 0.3).any(axis=1) & (self.odds < SURE)
+        odds = self.odds + UNDER_FLAT_DIE * under
+        return replace(self, odds=odds, presence=np.minimum(self.presence, chance(odds)))
+
     def palette(self) -> Palette | None:
         """The two colours, if plenty of each are surely seen."""
         sides = [self.colours[(self.presence > 0.9) & (sign * self.light > 4)] for sign in (-1, 1)]
@@ -65,39 +79,51 @@ class Checkers:
 
 
 def find_checkers(
-    squaring: Squaring,
-    picture: Array,
-    maps: Array,
-    palette: Palette | None = None,
-    more_odds: Callable[[Array], Array] | None = None,
+    squaring: Squaring, picture: Array, maps: Array, palette: Palette | None = None, surface: EmptySurface | None = None
 ) -> Checkers:
-    """`more_odds` gives what else is known for or against a checker at some spots, as log odds."""
-    geometry, found = squaring.geometry, peaks(maps, [Map.CHECKER], 0.04, 2.2)
-    tops = squaring.cell_spots(found.cells)
-    raised = chance(found.facts[:, Map.ON_BAR]) * WALL + chance(found.facts[:, Map.TWO_HIGH]) * THICKNESS
+    geometry = squaring.geometry
+    tops, odds, facts = _tops(squaring, picture, maps, surface)
+    raised = chance(facts[:, Map.ON_BAR]) * WALL + chance(facts[:, Map.TWO_HIGH]) * THICKNESS
     feet = geometry.beneath(tops, THICKNESS + raised)
     from_middle = np.abs(feet - geometry.extent / 2)
-    off = found.facts[:, Map.OFF].clip(-4, 4) + ((from_middle - geometry.extent / 2).max(axis=1) + 0.05) / 0.06
-    barred = found.facts[:, Map.ON_BAR].clip(-5, 5) + (geometry.bar / 2 + 0.1 - from_middle[:, 0]) / 0.07 > 0
-    tops, feet, barred, facts, widths, heights = (
-        each[off < 0] for each in (tops, feet, barred, found.facts, found.sizes, found.presence)
-    )
+    off = facts[:, Map.OFF].clip(-4, 4) + ((from_middle - geometry.extent / 2).max(axis=1) + 0.05) / 0.06
+    barred = facts[:, Map.ON_BAR].clip(-5, 5) + (geometry.bar / 2 + 0.1 - from_middle[:, 0]) / 0.07 > 0
+    tops, feet, barred, facts, odds = (each[off < 0] for each in (tops, feet, barred, facts, odds))
+    widths = np.exp(facts[:, Map.SIZE])
     colours = _colours(picture, squaring.pixels(tops), widths * squaring.pitch)
-    features = np.column_stack([facts[:, Map.SHADE :], lab(colours) / 25])
-    odds = _odds(heights, widths)
-    pixels, doubtful = squaring.pixels(tops), odds < SURE
-    odds[doubtful] += np.interp(pattern_match(picture, pixels[~doubtful], pixels[doubtful]), *SAME_PATTERN)
-    odds += more_odds(tops) if more_odds else 0
-    places, odds = _in_rows(geometry, feet, barred, features, odds)
+    features = np.column_stack([facts[:, Map.SHADE :], lab(colours) / COLOUR_SPREAD])
+    places, in_row = _in_rows(geometry, feet, barred, features, odds)
     aside = feet[:, 0] - geometry.columns[places % 12]
-    light = _lightness(features, colours, feet, chance(odds), places, palette)
+    light = _lightness(features, colours, feet, chance(in_row), places, palette)
     higher = chance(facts[:, Map.TWO_HIGH : Map.THREE_HIGH + 1])
-    return Checkers(tops, feet, widths, chance(odds), higher, places, aside, light, colours)
+    return Checkers(tops, feet, widths, odds, chance(in_row), higher, places, aside, light, colours)
+
+
+def _tops(squaring: Squaring, picture: Array, maps: Array, surface: EmptySurface | None) -> tuple[Array, Array, Array]:
+    """Wherever a checker's top may be: the spots, their log odds, and the maps' values there."""
+    found = peaks(maps, [Map.CHECKER], 0.04, 2.2)
+    tops, odds = squaring.cell_spots(found.cells), _odds(found.presence, found.sizes)
+    if surface:
+        missed = surface.unexplained(tops[odds > UNEXPLAINED])
+        tops, odds = np.vstack([tops, missed]), np.append(odds, np.full(len(missed), UNEXPLAINED))
+        odds += surface.checker_odds(tops)
+    doubtful, pixels = (odds < SURE) & (odds > HOPELESS), squaring.pixels(tops)
+    matches, centres = pattern_match(picture, pixels[odds >= SURE], pixels[doubtful])
+    odds[doubtful] += np.interp(matches, *SAME_PATTERN)
+    pixels[doubtful] = np.where((matches > SAME_PATTERN[0][0])[:, None], centres, pixels[doubtful])
+    order = np.argsort(-odds)
+    twins = np.tril(np.linalg.norm(pixels[order, None] - pixels[order], axis=2) < 0.31 * squaring.pitch, -1)
+    kept = order[~twins.any(axis=1) & (odds[order] > HOPELESS)]
+    x, y = (pixels[kept] // STRIDE).astype(int).clip(0, np.array(maps.shape[:0:-1]) - 1).T
+    facts = maps[:, y, x].T
+    if (odds >= SURE).any():  # a set's checkers are all of one size
+        facts[:, Map.SIZE] = np.median(facts[odds[kept] >= SURE, Map.SIZE])
+    return squaring.spots(pixels[kept]), odds[kept], facts
 
 
 def _odds(heights: Array, widths: Array) -> Array:
     """Log odds of a checker. Doubt about its exact spot also lowers a peak, so the height understates them."""
-    odds = np.interp(heights, [0.05, 0.15, 0.4, 0.65, 0.9], [-7, -4, 0, 4.5, 9])
+    odds = np.interp(heights, CONFIDENCE.checker_heights, CONFIDENCE.checker_odds)
     if (odds > 0).any():  # a set's checkers are all of one size
         odds -= (np.abs(np.log(widths / np.median(widths[odds > 0]))) / 0.1 - 2).clip(0, 3) * 1.5
     return np.asarray(odds)
@@ -114,9 +140,19 @@ def _colours(picture: Array, centres: Array, widths: Array) -> Array:
     return np.asarray((ranked[:, 3:-3].mean(axis=1) * 255 / brightest(picture)).clip(0, 255))
 
 
+def _columns(geometry: Geometry, feet: Array, sure: Array) -> Array:
+    """The nearest column, except that two checkers which lie abreast are not of one row."""
+    columns = np.abs(feet[:, :1] - geometry.columns).argmin(axis=1)
+    aside, apart = feet[:, 0] - geometry.columns[columns], np.abs(feet[:, None] - feet)
+    abreast = (columns[:, None] == columns) & sure & (apart[..., 0] > 0.6) & (apart[..., 1] < 0.55)
+    next_over = columns + np.sign(aside).astype(int)
+    pushed = (abreast & (np.abs(aside)[:, None] > np.abs(aside))).any(axis=1) & (next_over // 6 == columns // 6)
+    return np.asarray(np.where(pushed, next_over, columns))
+
+
 def _in_rows(geometry: Geometry, feet: Array, barred: Array, features: Array, odds: Array) -> tuple[Array, Array]:
     """Each checker's place, and its odds once its row is taken into account."""
-    columns, along = np.abs(feet[:, :1] - geometry.columns).argmin(axis=1), feet[:, 1]
+    columns, along = _columns(geometry, feet, (odds > 0) & ~barred), feet[:, 1]
     places, gaps = np.full(len(feet), BAR), np.zeros(len(feet))
     for column in set(columns[~barred].tolist()):
         members = np.flatnonzero((columns == column) & ~barred)

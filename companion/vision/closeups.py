@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
+from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, CONFIDENCE, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
 
 UNREAD = 0.6  # the share of the net's doubt that is spread over all six faces
 _GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: in a doubt, three glances err less than one
+_TURNED = tuple((1.0, n * np.pi / 2) for n in (1, 2, 3))  # where nothing says which way is down
 
 
 @dataclass(frozen=True)
@@ -73,11 +74,14 @@ def close_up(
     first = _close_up(said)
     if first.kinds[NO_DIE] > 0.99 or (first.kinds.max() > 0.999 and first.lies[1:3].sum() < 0.03):
         return first
-    return _close_up(np.vstack([said, glance(*_GLANCES[1:])]))
+    return _close_up(np.vstack([said, glance(*_GLANCES[1:], *(_TURNED if down is None else ()))]))
 
 
 def _close_up(said: Array) -> CloseUp:
-    return CloseUp(_shares(said[:, : NO_DIE + 1]), _shares(said[:, NO_DIE + 1 : -1]), float(said[:, -1].mean() * 20))
+    kinds = _shares(said[:, : NO_DIE + 1] / CONFIDENCE.kind_temperature)
+    return CloseUp(
+        kinds, _shares(said[:, NO_DIE + 1 : -1] / CONFIDENCE.lie_temperature), float(said[:, -1].mean() * 20)
+    )
 
 
 def _shares(logits: Array) -> Array:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from companion.sighting import CHECKERS, COUNTS, PLACES, Layout
-from companion.vision.checkers import BAR, Checkers
+from companion.vision.checkers import BAR, NO_PLACE, Checkers
 from companion.vision.nets import Array, chance
 
 OVERLOOKED = 3e-4  # the likelihood of one checker more or fewer than the net had any thought of
@@ -47,7 +47,9 @@ def _hedged(chances: Array) -> Array:
 
 def _share_astride(places: Array, checkers: Checkers) -> None:
     """A checker that lies between two points may be meant for either."""
-    elsewhere = chance((np.abs(checkers.aside) - 0.5) / ASTRIDE) * checkers.presence * (checkers.places < PLACES)
+    elsewhere = (
+        chance((np.abs(checkers.aside) - 0.5) / ASTRIDE).clip(0, 0.1) * checkers.presence * (checkers.places < PLACES)
+    )
     for n in np.flatnonzero(elsewhere > OVERLOOKED):
         place, colour = checkers.places[n], 1 if checkers.light[n] > 0 else -1
         other = place + (1 if checkers.aside[n] > 0 else -1)
@@ -59,13 +61,15 @@ def _share_astride(places: Array, checkers: Checkers) -> None:
 
 def likelihoods(checkers: Checkers) -> tuple[Array, Array]:
     """`places` and `bar` as a Sighting holds them."""
-    places = np.zeros((PLACES, len(COUNTS)))
-    piles = np.column_stack([checkers.presence, checkers.higher])
-    for place in range(PLACES):
-        here = checkers.places == place
-        counts = _row(tuple(map(tuple, piles[here].tolist())))
-        light = chance(checkers.light[here][:1].sum().clip(-11, 11))
-        places[place] = np.concatenate([counts[:0:-1] * (1 - light), counts[:1], counts[1:] * light])
+    piles: list[list[tuple[float, ...]]] = [[] for _ in range(NO_PLACE + 1)]
+    for place, pile in zip(
+        checkers.places.tolist(), np.column_stack([checkers.presence, checkers.higher]).round(5).tolist(), strict=True
+    ):
+        piles[place].append(tuple(pile))
+    counts, light = np.array([_row(tuple(sorted(row))) for row in piles[:PLACES]]), np.zeros((NO_PLACE + 1, 1))
+    light[checkers.places, 0] = checkers.light.clip(-11, 11)
+    light = chance(light[:PLACES])
+    places = np.hstack([counts[:, :0:-1] * (1 - light), counts[:, :1], counts[:, 1:] * light])
     _share_astride(places, checkers)
     here = checkers.places == BAR
     light = chance(checkers.light[here])

@@ -63,6 +63,6 @@ def judge_cube(candidates: list[Candidate], geometry: Geometry) -> SeenCube | No
     cubes = [each for each in candidates if each.cube_presence > (0.8 if lies_on_surface(each, geometry) else 0.4)]
     if not cubes:
         return None
-    cube = max(cubes, key=lambda candidate: candidate.presence * candidate.peak)
+    cube = max(cubes, key=lambda candidate: candidate.presence * min(candidate.peak, 0.7) * (0.2 + candidate.look.cube))
     x, y = (cube.foot / geometry.extent).tolist()
     return SeenCube(x, y, cube.look.faces(cube=True), lies_on_surface(cube, geometry))

@@ -36,11 +36,21 @@ def difference(picture: Array, other: Array) -> Array:
     return cv2.max(cv2.max(blue, green), red)
 
 
-def changed(picture: Array, other: Array, least: float) -> Array:
-    """The pixels that differ by more than `least`, and by more than the camera's noise."""
-    apart = difference(picture, other)
+def over(apart: Array, least: float) -> Array:
+    """The differences that are more than `least`, and more than the camera's noise."""
     noise = min(NOISE_MARGIN * median(apart[::7, ::7]), 2 * least)  # any more is no noise: everything has changed
     return np.asarray(apart > int(max(least, noise)))
+
+
+def changed(picture: Array, other: Array, least: float) -> Array:
+    return over(difference(picture, other), least)
+
+
+def same_detail(picture: Array, other: Array) -> Array:
+    """The pixels round which two pictures show one pattern, however it is lit."""
+    first, second = (grey(each).astype(np.float32) for each in (picture, other))
+    a, b, aa, bb, ab = (cv2.blur(each, (5, 5)) for each in (first, second, first**2, second**2, first * second))
+    return np.asarray(ab - a * b > 0.9 * np.sqrt((aa - a * a + 2) * (bb - b * b + 2)))
 
 
 def likeness(patch: Array, other: Array) -> float:

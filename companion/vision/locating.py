@@ -19,7 +19,10 @@ SLOWEST_SEARCH = 30.0  # seconds between attempts to better a doubtful fit
 
 
 class Locator:
-    def __init__(self) -> None:
+    """With `just_here` a person has just said where the board is, so it is not looked for elsewhere until it moves."""
+
+    def __init__(self, just_here: bool) -> None:
+        self._just_here = just_here
         self.fit: Fit | None = None  # the latest, even if the board has since been lost
         self._searched: Array | None = None
         self._searched_at, self._wait = -np.inf, SEARCH_EVERY
@@ -66,8 +69,8 @@ class Locator:
             rough = self.fit.geometry
         fit = finding.refine(frame, rough) if rough else None
         if fit is None or fit.agreement < PLAINLY_FOUND or fit.doubtful:
-            found = finding.find(frame) if not by_hand or self._was_found else None
-            if found and (fit is None or found.worth > fit.worth + 0.05):
+            found = finding.find(frame) if not (self._just_here and by_hand) or self._was_found else None
+            if found and not (by_hand and found.doubtful) and (fit is None or found.worth > fit.worth + 0.05):
                 fit = replace(found, geometry=_facing(found.geometry, rough))
         return fit if fit and fit.found else None
 

@@ -5,15 +5,17 @@ import numpy as np
 
 from calibration.geometry import Geometry
 from companion.sighting import GRID
-from companion.vision.difference import CELL, cells_with, changed, copy_cells, difference, grey, grown, relit
+from companion.vision.difference import CELL, cells_with, changed, copy_cells, difference, grey, grown, over, relit
 from companion.vision.nets import PITCH, Array, brightest
 from companion.vision.squared import Squaring
-from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, RECHECK
+from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, RECHECK, WHILE_MOVING
 
 SHRINK = 4  # from the squared board to the thumbnail
 SIDE = CELL // SHRINK
 LEAST_SWAY = 0.04  # thumbnail pixels
+SMALLEST_ARM = 12  # cells
 JOLTED = 0.2  # the share of cells in motion from which the camera may be what moved
+PLAIN_LEAP = 0.4  # the share of a picture that must agree on how far it was knocked
 SLOW_CHANGES_EVERY = 0.3  # seconds between comparisons with the last reading while nothing moves
 
 
@@ -35,7 +37,9 @@ class Motion:
         self.moving = np.zeros(shape, bool)
         self.covered = np.zeros(shape, bool)  # by a hand that has not moved since it was read
         self.stale = np.ones(shape, bool)  # neither as it last lay uncovered, nor covered
+        self._plain = np.ones(shape, bool)  # different by more than a shadow would make it
         self._touched = np.zeros(shape, bool)  # moved over since: too small a change may have been missed
+        self._rim = np.pad(np.zeros(np.subtract(shape, 2), bool), 1, constant_values=True)
         centres = (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * SIDE - 0.5
         self._shares = self._squaring.spots(centres) / geometry.extent
         self.surface: Array = np.asarray(((self._shares > 0) & (self._shares < 1)).all(axis=2))
@@ -52,7 +56,7 @@ class Motion:
         overdue = t - self._compared_at > SLOW_CHANGES_EVERY
         moved = self._changed(small, relit(self._latest, small, SIDE)) if stirred else np.zeros_like(self.moving)
         if overdue or moved.mean() > JOLTED:
-            shift, small = self.shift, self._steadied(frame, small)
+            shift, small = self.shift, self._steadied(frame, small, jolted=moved.mean() > JOLTED)
             self._compared_at = t
             if shift is not self.shift:
                 moved = self._changed(small, relit(self._latest, small, SIDE))
@@ -74,10 +78,15 @@ class Motion:
     def _changed(self, small: Array, other: Array) -> Array:
         return cells_with(changed(small, other, self._least), SIDE)
 
-    def _steadied(self, frame: Array, small: Array) -> Array:
+    def _steadied(self, frame: Array, small: Array, jolted: bool = False) -> Array:
         """The thumbnail with any sway taken out."""
+        if not self.known.any():
+            return small
+        if jolted and np.abs(leap := _leap(small, self._uncovered)).max() > 1:
+            shift = self.shift + self._to_frame @ leap
+            small, self.shift = self._thumbnail(frame, shift), shift
         expected = relit(self._uncovered, small, SIDE)
-        for _ in range(3 if self.known.any() else 0):
+        for _ in range(3):
             step = _sway(small, expected, self._least)
             if np.abs(step).max() < LEAST_SWAY:
                 break
@@ -89,34 +98,48 @@ class Motion:
         return small
 
     def _compare(self, small: Array) -> None:
-        differs = ~self.known | self._changed(small, relit(self._uncovered, small, SIDE))
+        apart = difference(small, relit(self._uncovered, small, SIDE))
+        differs, self._plain = (~self.known | cells_with(over(apart, self._least * n), SIDE) for n in (1, 2))
         if self.covered.any():
             self.covered &= grown(differs) & ~self._changed(small, relit(self._as_read, small, SIDE))
         self.stale = differs & ~self.covered
 
-    def due(self, t: float) -> bool:
-        """Whether to read now. A change that stands alone, such as a die, is read as soon as it is still."""
-        waited, ready = t - self._read_at, self.stale & ~self.moving
-        if ready.any():
-            patches = cv2.connectedComponents((self.stale | self.moving).view(np.uint8), connectivity=4)[1]
-            alone = ready & ~np.isin(patches, patches[self.moving])
-            if (alone & (self.surface | (waited > PATIENCE))).any():
-                return True
-            if waited > PATIENCE and (ready & (t - self.moved_at > PATIENCE)).any():
-                return True
-        passed = self._touched & self.surface & ~self.moving
-        return bool(passed.any() and (waited > RECHECK or not self.moving.any()))
+    def busy(self, t: float) -> Array:
+        """The cells that are not worth reading yet: those in motion, and an arm that has only paused.
 
-    def mark_read(self, covered: Array, t: float) -> None:
-        """All that is still was read from the latest frame, and these cells were found to be under something."""
+        A change that stands alone, such as a die, is read as soon as it is still.
+        """
+        if not self.known.any() or not (self.stale & ~self.moving).any():
+            return self.moving
+        _, patches, measures, _ = cv2.connectedComponentsWithStats(
+            (self.stale | self.moving).view(np.uint8), connectivity=4
+        )
+        like_an_arm = np.zeros(len(measures), bool)
+        like_an_arm[patches[self._rim]] = True
+        like_an_arm &= measures[:, cv2.CC_STAT_AREA] > SMALLEST_ARM
+        like_an_arm[patches[self.moving]] = True
+        return np.asarray(self.moving | (like_an_arm[patches] & self.stale & (t - self.moved_at < PATIENCE)))
+
+    def due(self, t: float) -> bool:
+        """Whether to read now."""
+        waited, stirring = t - self._read_at, self.moving.any()
+        if waited < (WHILE_MOVING if stirring else AT_REST):
+            return False
+        still = ~self.busy(t)
+        if (self.stale & still & self.surface & (self._plain if stirring else still)).any():
+            return True
+        passed = (self.stale | (self._touched & self.surface)) & still
+        return bool(passed.any() and waited > (RECHECK if stirring else WHILE_MOVING))
+
+    def mark_read(self, busy: Array, covered: Array, t: float) -> None:
+        """All but the busy cells were read from the latest frame, and some were found to be under something."""
         assert self._latest is not None
-        self.covered = covered & ~self.moving
-        clear = ~self.moving & ~covered
+        self.covered, clear = covered & ~busy, ~busy & ~covered
         copy_cells(self._latest, self._uncovered, clear | ~self.known)
         self._as_read, self._read_at, self._least = self._latest, t, COARSE_CHANGE * brightest(self._latest)
         self.known |= clear
-        self.stale &= self.moving
-        self._touched &= self.moving
+        self.stale &= busy
+        self._touched &= busy
 
     def obscured(self, cells: Array) -> Array:
         """Cells as a Sighting's coarser grid."""
@@ -128,6 +151,13 @@ class Motion:
     def cell(self, spot: Array) -> tuple[int, int]:
         x, y = ((self._squaring.pixels(spot) + 0.5) / SIDE).astype(int).tolist()
         return min(max(y, 0), self.stale.shape[0] - 1), min(max(x, 0), self.stale.shape[1] - 1)
+
+
+def _leap(picture: Array, expected: Array) -> Array:
+    """How many pixels a knock has moved the whole picture, which may be too far for `_sway`. Zero if it is unclear."""
+    then, now = (grey(each).astype(np.float32) for each in (expected, picture))
+    step, strength = cv2.phaseCorrelate(then, now, cv2.createHanningWindow(then.shape[::-1], cv2.CV_32F))
+    return np.asarray(np.array(step) * (strength > PLAIN_LEAP))
 
 
 def _sway(picture: Array, expected: Array, least: float) -> Array:

@@ -81,6 +81,8 @@ def interpret(
 ) -> BoardReading:
     geometry = squaring.geometry
     candidates = [each for each in candidates if not _is_a_checker(each, checkers)]
+    flat = [each.seen_at for each in candidates if each.is_die and each.plain and each.look.lies[0] > 0.5]
+    checkers = checkers.explained_by(np.reshape(flat, (-1, 2)))
     obstacles = np.vstack([checkers.obstacles, *(each.obstacle for each in candidates)])
     judged = dict(earlier.dice) if earlier else {}  # a die lies as it fell, whatever is moved round it
     former = (earlier.checkers if earlier else checkers).obstacles

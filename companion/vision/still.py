@@ -7,11 +7,12 @@ import numpy as np
 
 from companion.vision.difference import CELL, cells_with, changed, copy_cells, enlarged, grown, halved, relit, sharpness
 from companion.vision.motion import Motion
-from companion.vision.nets import STRIDE, Array, Map, brightest, maps_of
+from companion.vision.nets import STRIDE, Array, Map, brightest, chance, maps_of
 from companion.vision.reading import covered
 from companion.vision.tuning import FINE_CHANGE, MOST_LOOKS, PLAIN_CHANGE, REFOCUSING, SECOND_LOOK
 
 CONTEXT = 2  # cells round a change that the net is shown, and twice that round a doubt; the outermost are not believed
+NEWS = 0.15  # a change in the height of a peak
 OUT_OF_FOCUS = 0.75  # the sharpness, beside the last reading's
 DOUBTFUL = (-3.0, 0.3)  # logits of a peak that is neither plainly a checker nor plainly none
 STEP = CELL // STRIDE
@@ -26,6 +27,7 @@ class Update:
     pixels: Array  # those that changed
     plain_pixels: Array  # those that changed by more than a shadow or a blur would do
     known: Array  # the cells that had been seen before
+    news: bool  # whether there is more to it than a change of light
 
 
 class StillPicture:
@@ -36,10 +38,16 @@ class StillPicture:
         cells = (len(picture) // CELL, picture.shape[1] // CELL)
         self._looks = np.zeros(cells, int)  # since each cell last changed
         self._review_at = np.full(cells, np.inf)
-        self._blurred_at = np.inf
+        self._reviewed_at, self._blurred_at = -np.inf, np.inf
 
     def review_due(self, motion: Motion, t: float) -> bool:
-        return bool(((t > self._review_at) & ~motion.moving & ~motion.stale).any())
+        return bool(self._reviewable(motion, t).any() and not motion.moving.any())
+
+    def _reviewable(self, motion: Motion, t: float) -> Array:
+        """Doubts are gathered up, so that one look serves for all."""
+        return np.asarray(
+            (t > self._review_at) & ~motion.moving & ~motion.stale & (t - self._reviewed_at > SECOND_LOOK)
+        )
 
     def update(self, picture: Array, motion: Motion, t: float) -> Update | None:
         """Take in what is still and uncovered. The net is run only where that has changed, or left a doubt."""
@@ -50,32 +58,38 @@ class StillPicture:
         elif t - (began := min(self._blurred_at, t)) < REFOCUSING:
             self._blurred_at = began
             return None
+        busy = motion.busy(t)
         pixels = changed(half, before, FINE_CHANGE * self.white)
-        wanted = (motion.stale | cells_with(pixels, CELL // 2, 3)) & ~motion.moving & ~motion.covered
-        reviewed = (t > self._review_at) & ~motion.moving
+        wanted = (motion.stale | cells_with(pixels, CELL // 2, 3)) & ~busy & ~motion.covered
+        reviewed = self._reviewable(motion, t)
+        self._reviewed_at = t if reviewed.any() else self._reviewed_at
         maps, read = self._maps_around(picture, grown(wanted, CONTEXT) | grown(reviewed, 2 * CONTEXT))
-        hands = cells_with(grown(covered(maps, read=enlarged(read, STEP)), 2), STEP)
-        hands = np.where(read, hands, motion.covered)
-        clear = ~motion.moving & ~hands
+        hands = motion.covered
+        if read.any():
+            hands = np.where(read, cells_with(grown(covered(maps, enlarged(read, STEP)), 2), STEP), hands)
+        clear = ~busy & ~hands
         cells = grown((wanted | reviewed) & clear) & read & clear
-        if self.maps.size:
-            np.copyto(self.maps, maps, where=enlarged(cells, STEP))
-        else:
-            self.maps = np.where(enlarged(cells, STEP), maps, np.float32(-9))
+        if not self.maps.size:
+            self.maps = np.full_like(maps, -9)
+        y, x = np.nonzero(enlarged(cells, STEP))
+        shift = np.abs(chance(self.maps[: Map.TIP, y, x]) - chance(maps[: Map.TIP, y, x])).max(initial=0)
+        self.maps[:, y, x] = maps[:, y, x]
         copy_cells(picture, self.picture, clear | ~known)
         self.half = halved(self.picture)
-        motion.mark_read(hands, t)
+        motion.mark_read(busy, hands, t)
         self._plan_reviews(wanted, reviewed, hands & motion.surface, t)
         in_view = enlarged(clear, CELL // 2)
         plainly = changed(cv2.blur(half, (3, 3)), cv2.blur(before, (3, 3)), PLAIN_CHANGE * self.white)
-        return Update(cells, clear, pixels & in_view, plainly & in_view, known)
+        pixels, plainly = pixels & in_view, plainly & in_view
+        news = shift > NEWS or (clear & ~known).any() or (plainly if motion.moving.any() else pixels).any()
+        return Update(cells, clear, pixels, plainly, known, bool(news))
 
     def _plan_reviews(self, new: Array, reviewed: Array, hands: Array, t: float) -> None:
         """A first look may have had a shadow over it, or too little round it to tell an arm from the bar."""
         heat = self.maps[Map.CHECKER]
         summits = (heat >= cv2.dilate(heat, np.ones((5, 5), np.uint8))) & (heat > DOUBTFUL[0]) & (heat < DOUBTFUL[1])
         self._looks = np.where(new, 1, self._looks + reviewed)
-        again = (cells_with(summits, STEP) | hands) & (self._looks < MOST_LOOKS)
+        again = (cells_with(summits, STEP) & (self._looks < MOST_LOOKS)) | (hands & (self._looks < 2))
         self._review_at = np.where(
             new | reviewed, np.where(again, t + SECOND_LOOK * self._looks, np.inf), self._review_at
         )

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from companion.vision.difference import difference, grey
+from companion.vision.difference import difference, grey, grown, same_detail
 from companion.vision.nets import PITCH, Array
 from companion.vision.squared import Squaring
 from companion.vision.tuning import FINE_CHANGE, LIKE_SURFACE, UNLIKE_SURFACE
@@ -43,14 +43,27 @@ class EmptySurface:
         now, then = (cv2.blur(grey(each) * bare, LIGHT_REACH) for each in (picture, self._picture))
         overall = (now.sum() + 1) / (then.sum() + 1)
         self._picture *= cv2.cvtColor((now + 2 * overall) / (then + 2), cv2.COLOR_GRAY2BGR)
-        self.unlike = self._known & (difference(picture, cv2.convertScaleAbs(self._picture)) > FINE_CHANGE * white)
+        empty = cv2.convertScaleAbs(self._picture)
+        self.unlike = self._known & (difference(picture, empty) > FINE_CHANGE * white) & ~same_detail(picture, empty)
+
+    @property
+    def like(self) -> Array:
+        return np.asarray(self._known & ~self.unlike)
+
+    def unexplained(self, checkers: Array) -> Array:
+        """The spots at which something as large as a checker lies on the surface, other than the checkers at these."""
+        patches = cv2.morphologyEx(self.unlike.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        depth = cv2.distanceTransform(patches * ~discs(self._squaring, checkers, 0.55), cv2.DIST_L2, 3)
+        summits = (depth > 0.26 * PITCH / 2) & (depth >= cv2.dilate(depth, np.ones((11, 11), np.uint8)))
+        centres = cv2.connectedComponentsWithStats(grown(summits, 2).view(np.uint8))[3][1:]
+        return self._squaring.spots(centres * 2 + 0.5)
 
     def share_unlike(self, spots: Array, radius: float) -> Array:
         """For each spot, the share of the disc there that is unlike the surface; NaN if too little of that is known."""
         pixels = np.rint(self._squaring.pixels(spots) / 2).astype(int)[:, None] + _disc(round(radius * PITCH / 2))
         x, y = pixels.clip(0, np.array(self._known.shape[::-1]) - 1).transpose(2, 0, 1)
         known = self._known[y, x].mean(axis=1)
-        return np.where(known > 0.7, self.unlike[y, x].mean(axis=1) / (known + 1e-6), np.nan)
+        return np.where(known > 0.55, self.unlike[y, x].mean(axis=1) / (known + 1e-6), np.nan)
 
     def checker_odds(self, spots: Array) -> Array:
         """What the surface adds to the log odds of a checker at each spot."""

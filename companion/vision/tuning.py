@@ -5,9 +5,10 @@ What the nets' outputs are worth is not set here: it is fitted, and kept beside 
 
 # When to read. Shorter times see more, sooner, for more processor time.
 AT_REST = 0.12  # without movement before a part of the picture counts as still: two frames at the usual rates
-PATIENCE = 0.25  # before a still part is read although a hand is moving right beside it
-RECHECK = 0.6  # between close comparisons of what a hand has only passed over
-SECOND_LOOK = 0.6  # before a part that left a doubt is read again
+PATIENCE = 0.45  # before a still part is read although it may be an arm, or one is moving right beside it
+WHILE_MOVING = 0.3  # between readings while anything moves
+RECHECK = 1.0  # the same, if all there is to read is a faint change or what a hand has passed over
+SECOND_LOOK = 0.8  # before a part that left a doubt is read again
 MOST_LOOKS = 3  # at anything that stays in doubt
 REFOCUSING = 2.5  # for which a sudden blur is waited out
 SEARCH_EVERY = 1.5  # while no board is found
@@ -22,9 +23,10 @@ NOISE_MARGIN = 4  # times the median difference, which is the camera's noise
 # What the picture of the empty surface adds to the nets' opinion.
 LIKE_SURFACE = -6.0  # a checker or die where the surface looks as it does when empty
 UNLIKE_SURFACE = 2.5  # a checker where it looks quite different
+UNDER_FLAT_DIE = -4.0  # a doubtful checker with a die in its middle that seems to lie on the surface
 
-# Correlations of a doubtful checker's top with a sure one's, and what they add.
-SAME_PATTERN = ((0.68, 0.85), (0.0, 9.0))
+# Likenesses of a doubtful checker's top to a sure one's, and what they add.
+SAME_PATTERN = ((0.74, 0.84, 0.94), (0.0, 3.0, 10.0))
 
 # What a die's history adds.
 ARRIVED = 1.0  # it was seen to arrive

@@ -13,7 +13,7 @@ from companion.vision.base_watcher import BaseWatcher, Placement
 from companion.vision.board_colours import board_colours
 from companion.vision.checkers import BAR, find_checkers
 from companion.vision.dice import lies_on_surface
-from companion.vision.difference import CELL, enlarged
+from companion.vision.difference import CELL, enlarged, grown
 from companion.vision.finding import Fit
 from companion.vision.locating import Locator
 from companion.vision.motion import Motion
@@ -38,7 +38,7 @@ class Watcher(BaseWatcher):
     def __init__(self, profile: Profile | None = None, corners: Corners | None = None) -> None:
         super().__init__(profile, corners)
         self._palette = profile.palette if profile else None
-        self._locator, self._changes = Locator(), PlaceChanges()
+        self._locator, self._changes = Locator(corners is not None), PlaceChanges()
         self._reading: BoardReading | None = None
         self._dice: list[tuple[Array, SeenDie]] = []
         self._windows: list[Window] = []
@@ -47,7 +47,7 @@ class Watcher(BaseWatcher):
 
     def set_corners(self, corners: Corners | None) -> None:
         super().set_corners(corners)
-        self._locator = Locator()
+        self._locator = Locator(corners is not None)
 
     def _search(self, frame: Array, t: float) -> None:
         if fit := self._locator.search(frame, t, self._rough(frame), self._by_hand):
@@ -71,7 +71,7 @@ class Watcher(BaseWatcher):
         if update.clear[placed.motion.surface].mean() > 0.9 and (fit := self._locator.better(frame, t, self._by_hand)):
             self._adopt(frame, fit)
             return
-        checkers = find_checkers(squaring, still.picture, still.maps, self._palette, placed.surface.checker_odds)
+        checkers = find_checkers(squaring, still.picture, still.maps, self._palette, placed.surface)
         new_checkers = checkers.not_among(earlier.checkers) if earlier else NO_CHECKERS
         self._arrivals.update(frame, squaring, still, update, placed.motion, placed.surface, t, new_checkers)
         tracks = {
@@ -90,13 +90,15 @@ class Watcher(BaseWatcher):
         """The checkers' colours and the empty surface, from what is sure in this reading."""
         checkers, squaring = reading.checkers, reading.squaring
         self._palette = checkers.palette() or self._palette
-        if checkers.all_there and not placed.motion.unseen[placed.motion.surface].any():
-            maybe = checkers.tops[checkers.presence > 0.5]
+        thirty = None if placed.motion.unseen[placed.motion.surface].any() else checkers.the_thirty()
+        if thirty is not None:
+            maybe = checkers.tops[thirty]
         else:
             maybe = squaring.cell_spots(peaks(reading.maps, [Map.CHECKER], NOTHING_THERE).cells)
+            maybe = np.vstack([maybe, checkers.tops[checkers.presence > 0.2]])
         things = [each.seen_at for each in reading.candidates], [each.edge + 0.1 for each in reading.candidates]
-        taken = discs(squaring, maybe, 0.75) | discs(squaring, np.reshape(things[0], (-1, 2)), np.array(things[1]))
-        bare = enlarged(update.clear, CELL // 2) & ~taken
+        taken = discs(squaring, maybe, 0.68) | discs(squaring, np.reshape(things[0], (-1, 2)), np.array(things[1]))
+        bare = enlarged(~grown(~update.clear, 2), CELL // 2) & ~taken  # near a hand are its shadow and its blur
         placed.surface.learn(placed.still.half, bare)
 
     def _flaws_of(self, reading: BoardReading, t: float) -> tuple[Flaw, ...]:

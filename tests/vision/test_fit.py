@@ -77,6 +77,12 @@ def test_corners_placed_by_hand_survive_a_restart_where_no_board_is_found():
     assert second.watcher.problems() == [problems.CORNERS_FIT_NOTHING]
 
 
+def test_saved_corners_give_way_to_a_board_that_is_plainly_somewhere_else(camera):
+    corner = Geometry.through(((1000, 20), (1270, 20), (1270, 260), (1000, 260)), SIZE)
+    look = Film(camera, Watcher(Profile("club", corner, by_hand=True))).show(Scene(START))
+    assert (look.likeliest(), look.flaws) == (START, ())
+
+
 @pytest.mark.parametrize(
     ("spoil", "flaw"),
     [

@@ -71,6 +71,7 @@ def describe(photo: "Photo") -> dict[str, Any]:
         "bottom": layout.bottom,
         "bar": {"dark": layout.bar[0], "light": layout.bar[1]},
         "unsure": [place_name(place) if place < PLACES else "bar" for place in photo.unsure],
+        "doubtful_fit": photo.doubtful_fit,
         "dice": [
             {"value": legible(die.faces), "centre": candidate.pixel.round(1).tolist(), "verdict": verdict(die)}
             for candidate, die in photo.reading.dice
@@ -112,6 +113,8 @@ def _in_words(report: dict[str, Any]) -> str:
         lines.append(f"Throw     {report['throw']}".replace("_", " "))
     if report["cube"]:
         lines.append(f"Cube      {report['cube']['face'] or '?'}")
+    if report["doubtful_fit"]:
+        lines.append("The grid may not lie on the points: check it with --save, and give --corners if so.")
     if "xgid" in report:
         lines += [f"GNU ID    {report['position_id']}:{report['match_id']}", f"XGID      {report['xgid']}"]
     return "\n".join([*lines, "L is light, D is dark, and ? marks what is not sure."])

@@ -1,5 +1,6 @@
 """Random dice and doubling cubes, ray-cast as cubes with ball corners."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -72,16 +73,16 @@ def _numeral(rng: Generator, text: str, style: Array) -> Array:
     return sheet[y : y + height, x : x + width, 0]
 
 
-def _cube_faces(rng: Generator, plain: bool) -> list[Array]:
+def _cube_faces(rng: Generator, plain: bool, numerals: Sequence[Array]) -> list[Array]:
     style, tall, squeeze = rng.random(3), rng.uniform(0.24, 0.62), rng.uniform(0.8, 1.15)
     faces, ringed = [], not plain and rng.random() < 0.15
     inset = not plain and rng.random() < 0.12
-    for value in CUBE_FACES:
+    for n, value in enumerate(CUBE_FACES):
         face, centre = np.zeros((FACE, FACE, 3), np.uint8), np.full(2, FACE / 2)
         if value == 64 and not plain and rng.random() < 0.15:
             m.scribble(rng, face, centre, 14, np.full(3, 255))
         else:
-            ink = _numeral(rng, str(value), style)
+            ink = numerals[n] if numerals else _numeral(rng, str(value), style)
             height = int(tall * FACE)
             width = min(int(height * squeeze * ink.shape[1] / ink.shape[0]), int(FACE * 0.8))
             y, x = (FACE - height) // 2, (FACE - width) // 2
@@ -99,9 +100,16 @@ def _cube_faces(rng: Generator, plain: bool) -> list[Array]:
 
 
 class DieLook:
-    """One pair of dice, or a doubling cube."""
+    """One pair of dice, or a doubling cube, whose six `numerals` may be given as white on black."""
 
-    def __init__(self, rng: Generator, cube: bool = False, plain: bool = False, near: Array | None = None) -> None:
+    def __init__(
+        self,
+        rng: Generator,
+        cube: bool = False,
+        plain: bool = False,
+        near: Array | None = None,
+        numerals: Sequence[Array] = (),
+    ) -> None:
         self.cube = cube
         if plain:
             self.edge, self.colour = 0.75 if cube else 0.42, m.white(rng) if cube else m.hsv(rng.random(), 0.85, 0.7)
@@ -129,7 +137,7 @@ class DieLook:
         self.clear = rng.uniform(0.1, 0.5) if not (plain or cube) and rng.random() < 0.3 else 0.0
         self.mottle = rng.uniform(0, 0.14) if rng.random() < 0.25 else 0.0
         self.sharpness, self.dimple = rng.uniform(6, 90), rng.uniform(0, 0.5) * (not plain)
-        self.faces = np.hstack(_cube_faces(rng, plain) if cube else _pip_faces(rng, plain)).astype(np.float32)
+        self.faces = np.hstack(_cube_faces(rng, plain, numerals) if cube else _pip_faces(rng, plain)).astype(np.float32)
         self.veins = m.clouds(rng, (6 * FACE, FACE), rng.uniform(3, 25), rng.uniform(8, 25))
         self.bare_sides = cube and rng.random() < 0.3
         self.streak = np.zeros((FACE, 6 * FACE), np.float32)  # the image of a tube lamp

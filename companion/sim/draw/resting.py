@@ -1,6 +1,6 @@
 """Find where a die can come to rest among the checkers and walls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -41,6 +41,20 @@ class Terrain:
                     height, ((x - c.x) ** 2 + (y - c.y) ** 2 < radius**2) * (c.z + self.pieces.thickness)
                 )
         return height
+
+    def slid(self, die: Die, others: list[Die]) -> Die:
+        """A flat die, pushed up against the nearest checker, wall or other die."""
+        spot = die.centre[:2]
+        x0, y0, x1, y1 = next(half for half in self.size.halves if inside(half, spot[0], spot[1]))
+        things = [(c.x, c.y) for c in self.checkers if c.where == "point"] + [tuple(o.centre[:2]) for o in others]
+        towards = np.array([*things, (x0, spot[1]), (x1, spot[1]), (spot[0], y0), (spot[0], y1)]) - spot
+        way = towards[np.hypot(*towards.T).argmin()]
+        steps = np.linspace(0, 1, int(np.hypot(*way) / 0.015) + 2)[:, None] * way
+        skin = die.skin + np.pad(steps, ((0, 0), (0, 1)))[:, None]
+        blocked = (self.height(skin[..., 0], skin[..., 1]) > skin[..., 2] + 1e-3).any(axis=1)
+        for other in others:
+            blocked |= (np.abs((skin - other.centre) @ other.turn).max(axis=2) < other.look.edge * 0.51).any(axis=1)
+        return replace(die, centre=die.centre + np.append(steps[max(int(blocked.argmax()) - 1, 0)], 0))
 
     def rest(
         self, rng: Generator, look: DieLook, face: int, spot: Array, lie: Lie, spin: float, others: list[Die]

@@ -1,0 +1,96 @@
+"""Valid and void throws on simulated tables: python -m benchmarks.throws [--tables 100] [--seed 5000]
+
+Each table has 40 valid throws, a third of them with a die touching a checker, a wall or its partner, and 10 void ones:
+tilted by 20° or more, on a checker, or on the bar or frame. Every other table is ornate, under a leaning, noisy camera.
+To save time five throws lie on the board at once. A throw is called void if either die's verdict is.
+"""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from benchmarks.random_tables import some_layout
+from companion.sighting import LIES, SeenDie, Sighting
+from companion.sim.camera import SimCamera
+from companion.sim.draw.filming import Conditions
+from companion.sim.scene import DieAt, Scene
+from companion.vision.photo import verdict
+from companion.vision.watcher import Watcher
+
+SIZE = (1340, 1080)  # the part of a 1080p frame that holds the board
+PICTURES = 10
+
+
+def five_throws(rng: np.random.Generator) -> list[DieAt]:
+    """A void throw, and then four valid ones."""
+    dice = []
+    for n in range(10):
+        lie = LIES[rng.choice([1, 1, 2, 3])] if n == 0 else "valid"
+        x = rng.choice([-0.02, 0.5, 1.02]) if lie == "off_board" else rng.uniform(0.03, 0.43) + 0.54 * rng.integers(2)
+        touching = n % 2 == 1 and rng.random() < 1 / 3
+        dice.append(DieAt(int(rng.integers(1, 7)), x, rng.uniform(0.1, 0.9), lie, rng.uniform(0, 90), n // 2, touching))
+    return dice
+
+
+def seen_at(sighting: Sighting, spot: tuple[float, float]) -> SeenDie | None:
+    dice = [(np.hypot(die.x - spot[0], die.y - spot[1]), die) for die in sighting.dice or () if die.presence > 0.5]
+    apart, die = min(dice, key=lambda pair: pair[0], default=(1, None))
+    return die if apart < 0.025 else None
+
+
+def table(seed: int) -> Iterator[tuple[list[DieAt], list[SeenDie | None]]]:
+    rng = np.random.default_rng(seed)
+    conditions = Conditions(textured=True, lean=rng.uniform(0, 30), noise=3) if seed % 2 else Conditions()
+    camera, t = SimCamera(seed, SIZE, conditions=conditions), 0.0
+    watcher = Watcher(corners=camera.corners)
+
+    def show(scene: Scene) -> Sighting:
+        nonlocal t
+        frame = camera.draw(scene, t)
+        for _ in range(3):
+            t += 0.2
+            sighting = watcher.see(frame, t)
+        return sighting
+
+    for picture in range(PICTURES):
+        if picture % 5 == 0:
+            layout = some_layout(rng)
+            show(Scene(layout))
+        dice = five_throws(rng)
+        sighting = show(Scene(layout, tuple(dice)))
+        for pair in (dice[n : n + 2] for n in range(0, len(dice), 2)):
+            yield pair, [seen_at(sighting, camera.spot(die)) for die in pair]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--tables", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=5000, help="of the first table")
+    parser.add_argument("--false-calls", type=float, default=np.inf, help="fail if more valid throws are called void")
+    parser.add_argument("--called", type=float, default=0, help="fail if a lower percentage of void throws are")
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    valid, void = Counter[str](), Counter[str]()
+    for seed in range(args.seed, args.seed + args.tables):
+        for thrown, seen in table(seed):
+            verdicts = [verdict(die) if die else "unseen" for die in seen]
+            called = any(each in LIES[1:] for each in verdicts)
+            outcome = "called void" if called else "a die unseen" if None in seen else min(verdicts)
+            count = valid if thrown[0].lie == "valid" else void
+            count[outcome] += 1
+            count["a face misread"] += count is valid and any(
+                die and die.value != true.value for die, true in zip(seen, thrown, strict=True)
+            )
+    throws = args.tables * PICTURES
+    for name, count, total in (("valid", valid, 4 * throws), ("void", void, throws)):
+        print(f"{total} {name} throws:", ", ".join(f"{outcome} {n}" for outcome, n in sorted((+count).items())))
+    if valid["called void"] > args.false_calls or 100 * void["called void"] / throws < args.called:
+        sys.exit("short of the floor")
+
+
+if __name__ == "__main__":
+    main()
