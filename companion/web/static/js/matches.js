@@ -4,7 +4,7 @@ import { download, get } from "./api.js";
 import { button } from "./controls.js";
 import { h, keptPlace, plural, replace } from "./dom.js";
 import { icon } from "./icons.js";
-import { folded, lengthName } from "./words.js";
+import { folded, lengthName, plays } from "./words.js";
 
 const EVENINGS_AT_ONCE = 20;
 const SOURCES = { video: "From a video", import: "Imported" };
@@ -87,7 +87,7 @@ export function listScreen(element, body, draw) {
   return { element, update, journalChanged: load, close: place.save };
 }
 
-export function matchesScreen() {
+export function matchesScreen(first) {
   const list = h(".stack.evenings");
   let [all, state] = [[]];
   const search = h("input", {
@@ -133,6 +133,8 @@ export function matchesScreen() {
   }
 
   const players = h("a.button.plain", { href: "#/players" }, icon("chart"), "Players");
-  const element = h(".matches.page", {}, h(".row.spread", {}, h("h1", {}, "Matches"), players), search, list);
+  const video = plays(first) && h("a.button.plain", { href: "#/video" }, icon("film"), "Open a video");
+  const heading = h(".row.spread", {}, h("h1", {}, "Matches"), h(".row", {}, video, players));
+  const element = h(".matches.page", {}, heading, search, list);
   return listScreen(element, list, (matches, now) => (([all, state] = [matches, now]), draw()));
 }
