@@ -36,7 +36,10 @@ class Decoder:
             for history in sorted(histories, key=survival)[:RARE_FROM]:
                 search.extend(history, rare=True)
         found = _merged(each for each in search.found if survival(each) <= search.best + tuning.BEAM)
-        self.histories, self.last = found[: tuning.MOST_HISTORIES], observation
+        unspent = sorted(found, key=survival)[:RARE_FROM]  # such as one in which a play is still being mended
+        self.histories = found[: tuning.MOST_HISTORIES]
+        self.histories += (each for each in found[tuning.MOST_HISTORIES :] if any(each is kept for kept in unspent))
+        self.last = observation
         self.best, self._rivals = _without_doubtful_accusations(self.histories), None
         self.settle(len(self.best.steps) - self._hindsight)
 

@@ -137,8 +137,11 @@ class Transitions:
                 and after.other[BAR] == before.other[BAR]
             ):
                 return
-            common = is_beginning(before, throw.roll, after) or rolls_explaining(before, after)
-            yield self._then(history, play, price + shifts + tuning.ODD_PLAY * (not common), throw)
+            if is_beginning(before, throw.roll, after):
+                shifts = tuning.SHIFT
+            elif not rolls_explaining(before, after):
+                shifts += tuning.ODD_PLAY
+            yield self._then(history, play, price + shifts, throw)
 
     # The cube
 

@@ -63,7 +63,8 @@ class Transcript:
                 return not best.moving and not later
             case ev.Played():
                 lifted = any(throw.t == thrown and throw.lifted is not None for throw in seen.throws)
-                return best.state.playing and not (lifted or gone_on or later or seen.cause in ("button", "end"))
+                over = lifted and (not seen.hidden.any() or self._decoder.agreed(index))
+                return best.state.playing and not (over or gone_on or later or seen.cause in ("button", "end"))
             case ev.GameStarted():
                 return any(map(is_far, best.steps[index + 1 :])) or not next_throws
             case ev.Resigned():

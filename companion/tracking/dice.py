@@ -156,6 +156,8 @@ def _middle(readings: tuple[SeenDie, ...]) -> SeenDie:
 def _could_show(throw: Throw, dice: tuple[SeenDie, ...]) -> bool:
     faces = [np.eye(6)[value - 1] for value in throw.given] if throw.given else [die.faces for die in throw.dice]
     orders = (faces, faces[::-1])
+    if any(die.lie == "tilted" for die in dice):  # pushed dice stay flat, and a cocked one could show anything
+        return False
     return any(all(np.dot(a, b.faces) > 0.1 for a, b in zip(order, dice, strict=False)) for order in orders)
 
 
