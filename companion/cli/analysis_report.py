@@ -20,7 +20,7 @@ def print_report(analysis: Analysis, worst: int) -> None:
     console.print(f"GNU Backgammon, {analysis.plies}-ply. Errors and luck are in equity: a single game is worth 1.")
     console.print(_performances(analysis))
     console.print("PR is GNU Backgammon's estimate: 500 times the equity lost for each decision that counts.")
-    if warning := gaps_words(analysis.gaps, analysis.inferred):
+    if warning := gaps_words(analysis.gaps, analysis.inferred, analysis.house_rules):
         console.print(warning, style="yellow")
     console.print()
     for line in _graph(analysis, max(console.width - _MARGIN, 10)):

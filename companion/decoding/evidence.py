@@ -45,8 +45,8 @@ def cells(positions: Sequence[Position]) -> Cells:
 
 
 @lru_cache(maxsize=256)
-def plays_of(position: Position, roll: Roll) -> tuple[tuple[Play, ...], Cells]:
-    plays = legal_plays(position, roll) or (Play((), position),)
+def plays_of(position: Position, roll: Roll, hit_and_run: bool) -> tuple[tuple[Play, ...], Cells]:
+    plays = legal_plays(position, roll, hit_and_run) or (Play((), position),)
     return plays, cells([play.result for play in plays])
 
 

@@ -9,7 +9,7 @@ from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import Result, facing, score_after
-from companion.rules import START, Cube, Position, Score, game_value, is_crawford, match_winner, points_won
+from companion.rules import START, Cube, Position, Score, game_value, is_crawford, match_winner
 
 
 class State(NamedTuple):
@@ -66,7 +66,7 @@ class State(NamedTuple):
         return self
 
     def _won(self, winner: int, value: int, settings: Settings) -> "State":
-        result = Result(winner, points_won(value, self.cube, settings.money and settings.jacoby))
+        result = Result(winner, settings.points(value, self.cube))
         score = score_after(self.score, result)
         return State(False, self.seating, self.position, score=score, last_score=self.score, used=self.used)
 

@@ -103,7 +103,7 @@ class Transitions:
         for roll, roll_cost in throws.rolls(throw) if throw else throws.ANY_ROLL:
             if not affords(spent + roll_cost):
                 break
-            plays, results = plays_of(start, roll)
+            plays, results = plays_of(start, roll, self._settings.hit_and_run)
             if plays[0].moves and not moved:
                 continue
             roll_cost += tuning.RETHROWN * (state.opening and roll[0] == roll[1] and self._settings.opening == "play")
@@ -121,13 +121,14 @@ class Transitions:
         over = throw.lifted is not None or throw is not self._seen.throws[-1] or self._seen.cause == "cube"
         if not (over and throw.roll and self._context.affords(history.cost + price)) or self._context.unwatched:
             return
-        plays, results = plays_of(facing(state.position, player), throw.roll)
+        plays, results = plays_of(facing(state.position, player), throw.roll, self._settings.hit_and_run)
         nearest = facing(plays[int(evidence.costs(state.seating, player, results).argmin())].result, player)
         vanished = [tuning.VANISHED] * 2
         vanished[player] = tuning.BORNE_OFF if sum(state.position[player][HOME + 1 :]) <= 2 else tuning.VANISHED
         position, shifts = evidence.as_seen(state.seating, nearest, tuning.SHIFT, vanished, state.position)
         doubted = any(cost < tuning.RULED_OUT - 1 for _, cost in throws.rolls(throw)[1:2])
-        play = play_event(player, throw.roll, state.position, position, "inferred" if doubted else None)
+        mark: ev.Mark | None = "inferred" if doubted else None
+        play = play_event(player, throw.roll, state.position, position, mark, self._settings.hit_and_run)
         if isinstance(play, ev.IllegalStood):
             before, after = facing(state.position, player), facing(position, player)
             # Dice that are lifted before the play, and checkers that then go back, are how a resignation begins.
@@ -182,7 +183,7 @@ class Transitions:
         state = history.state
         for throw, price in self._context.waiting(state).usable():
             if throw.roll and state.turn is not None:
-                for play in plays_of(facing(state.position, state.turn), throw.roll)[0]:
+                for play in plays_of(facing(state.position, state.turn), throw.roll, self._settings.hit_and_run)[0]:
                     if game_value(play.result):
                         after = facing(play.result, state.turn)
                         last = play_event(state.turn, throw.roll, state.position, after, "inferred")

@@ -146,7 +146,7 @@ class Calls:
 
     def _call_illegal(self, play: ev.IllegalStood, throw: float | None) -> None:
         """Once a turn. After that only the way to mend it is kept up to date."""
-        call = illegal_call(play)
+        call = illegal_call(play, self._scorer.match.settings.hit_and_run)
         if self._accused == throw:
             self.showing = call
         else:
@@ -210,8 +210,8 @@ class Calls:
         return ev.Warned("double", None if state.opening else state.turn, refusal=why or "after_throw")
 
 
-def illegal_call(play: ev.IllegalStood) -> ev.IllegalPlay:
+def illegal_call(play: ev.IllegalStood, hit_and_run: bool = True) -> ev.IllegalPlay:
     before = play.before or START
-    found = diagnose(facing(before, play.player), play.roll, facing(play.position, play.player))
+    found = diagnose(facing(before, play.player), play.roll, facing(play.position, play.player), hit_and_run)
     mend = ev.carries(play.position, facing(found.nearest.result, play.player)) if found else ()
     return ev.IllegalPlay(play.player, play.roll, play.position, mend=mend, before=before, at=play.at)

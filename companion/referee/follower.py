@@ -106,7 +106,8 @@ class Follower:
         state, thrown = State.of(scorer.match, used), throws[-1].t if throws else None
         histories = [History(state, rested=rested)]
         if isinstance(call, ev.IllegalPlay) and state.turn != 1 - call.player:
-            play = play_event(call.player, call.roll, state.position, call.position)
+            hit_and_run = scorer.match.settings.hit_and_run
+            play = play_event(call.player, call.roll, state.position, call.position, None, hit_and_run)
             after = state._replace(used=thrown or used).after(play, scorer.match.settings)
             histories.append(History(after, (Step(play, thrown, state),), tuning.IN_HAND))
         self._decoder = Decoder(scorer.match.settings, histories, self._hindsight)

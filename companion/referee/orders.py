@@ -95,7 +95,7 @@ class Orders:
                 follower.restart()
                 last = scorer.added[-1]
                 if isinstance(last, ev.IllegalStood) and scorer.match.settings.silent:
-                    scorer.add(call := illegal_call(last))
+                    scorer.add(call := illegal_call(last, scorer.match.settings.hit_and_run))
                     follower.calls.take_up(call, None)
 
     def _enter(self, command: cmd.Command) -> None:

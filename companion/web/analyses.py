@@ -83,7 +83,8 @@ class Analyses:
 def _findings(analysis: Analysis) -> Json:
     findings = asdict(analysis)
     mistakes = [_drawn(mistake) for mistake in findings["mistakes"][:WORST]]
-    return findings | {"mistakes": mistakes, "warning": gaps_words(analysis.gaps, analysis.inferred)}
+    warning = gaps_words(analysis.gaps, analysis.inferred, analysis.house_rules)
+    return findings | {"mistakes": mistakes, "warning": warning}
 
 
 def _drawn(mistake: Json) -> Json:

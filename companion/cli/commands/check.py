@@ -57,7 +57,7 @@ def _report(file: Path, sheet: "Sheet") -> dict[str, Any]:
         }
         for number, game in enumerate(sheet.games, 1)
         for step in game.steps()
-        if isinstance(step.entry, Turn) and (diagnosis := step.diagnosis())
+        if isinstance(step.entry, Turn) and (diagnosis := step.diagnosis(sheet.options.hit_and_run))
     ]
     return {
         "file": str(file),
