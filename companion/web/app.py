@@ -12,18 +12,18 @@ from starlette.exceptions import HTTPException
 
 from companion.errors import BadInput
 from companion.web.guard import Guard, Refused
-from companion.web.routes import camera, invitations, matches, phone, table
+from companion.web.routes import camera, invitations, matches, phone, table, videos
 from companion.web.site import Site
 
 STATIC = Path(__file__).with_name("static")
-STATUSES = {"outdated": 409, "camera_taken": 409, "whole_frame_needed": 409, "too_many_frames": 429}
+STATUSES = {"outdated": 409, "camera_taken": 409, "whole_frame_needed": 409, "too_many_frames": 429, "no_room": 507}
 
 
 def make_app(site: Site) -> Guard:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
     app = FastAPI(openapi_url=None)  # its documentation pages load from the internet
     app.state.site = site
-    for routes in (table, camera, matches, invitations, phone):
+    for routes in (table, camera, matches, invitations, phone, videos):
         app.include_router(routes.router)
     for kind in (BadInput, Refused, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)

@@ -26,6 +26,7 @@ from companion.web.connection import Connection
 from companion.web.feed import Feed
 from companion.web.invitations import DEFAULT_PORT, address, hosts, welcome
 from companion.web.site import Site
+from companion.web.videos import Videos
 from companion.web.viewfinder import Viewfinder
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,8 @@ def make_site(table: Table, port: int, lan: bool, secure_port: int | None = None
     journal = table.journal
     analyses = Analyses(journal, lambda: table.snapshot.live or journal.live())
     keys = Keys(journal.folder / KEYS_FILE)
-    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyses, port, lan, secure_port)
+    videos = Videos(journal, lambda: not table.snapshot.match.paused if table.snapshot.live else journal.live())
+    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyses, videos, port, lan, secure_port)
 
 
 class PageServer:
@@ -83,6 +85,7 @@ class PageServer:
         self._closed = True
         self._unsubscribe()
         self._site.analyses.cancel()
+        self._site.videos.close()
         with contextlib.suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._send_viewers_home)
         for server in self._servers.values():

@@ -14,6 +14,7 @@ import { playerScreen, playersScreen } from "./players.js";
 import { reviewScreen } from "./review.js";
 import { setupScreen } from "./setup.js";
 import { sound, soundLocked, soundWanted, unlockSound } from "./sound.js";
+import { videoScreen } from "./video.js";
 import { ALERTS, plays } from "./words.js";
 
 const STATUSES = {
@@ -36,6 +37,7 @@ function route() {
   const [, name, id, number] = location.hash.split("/");
   if (name === "matches") return /^\d+$/.test(id) ? [reviewScreen, Number(id), Number(number) || null] : [matchesScreen];
   if (name === "players") return id ? [playerScreen, new URLSearchParams(`name=${id}`).get("name")] : [playersScreen];
+  if (name === "video" && plays(state)) return [videoScreen];
   if (name === "invite") return [inviteScreen];
   if (name === "camera" && plays(state) && state.camera) return [cameraScreen];
   if (name === "clock" && state.clock && state.live) return [clockScreen];
@@ -60,7 +62,7 @@ function show() {
     scrollTo(0, 0);
   }
   screen.update?.(state);
-  const inMatches = /^#\/(matches|players)/.test(location.hash);
+  const inMatches = /^#\/(matches|players|video)/.test(location.hash);
   document.querySelectorAll("nav a").forEach((link, i) => (link.ariaCurrent = inMatches === (i === 1) ? "page" : null));
 }
 
