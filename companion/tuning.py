@@ -78,7 +78,7 @@ HINDSIGHT, HINDSIGHT_RECORDED = 12, 60  # the entries that can still be revised,
 # What the referee makes of it.
 
 NEAR = 4.0  # a history this near the best is enough to stop an accusation
-ASK = 3.0  # and this near, to raise a question; an illegal one raises it from NEAR
+ASK = 2.0  # and this near, to raise a question; an illegal one raises it from NEAR
 MARK = 8.0  # and this near, to mark a play as inferred
 SURELY_VOID = 0.85  # the chance needed to call a throw void,
 SURELY_A_DIE = 0.9  # of a thing that is a die with this chance
