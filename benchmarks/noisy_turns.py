@@ -1,6 +1,6 @@
-"""The referee on simulated club play, seen through the noise that vision shows on real photos.
+"""The referee on simulated club play, seen through the noise that vision shows in the films.
 
-Run as `python -m benchmarks.noisy_turns [TURNS]`. Nothing is learned from confirmed positions, which is unkind.
+Run as `python -m benchmarks.noisy_turns [TURNS]`.
 """
 
 import argparse

@@ -40,7 +40,7 @@ THROWN_EARLY = 4.0  # a throw lands before the last one has been played
 UNSEEN = 6.0  # a turn is played with no throw seen
 TOO_LATE_TO_PLAY = 8.0  # a throw is played by checkers that were moved before it landed
 UNSEEN_ANYWAY = 2.0  # the same as UNSEEN, where no throw could have been seen
-HURRIED = 4.0  # is added to UNSEEN if the turn before it has only just been played
+HURRIED = 4.0  # is added to UNSEEN if the last turn has only just been played, or other dice lay there
 IDLE_THROW = 4.0  # dice are thrown between games, with the checkers not set up
 NO_THROW = 0.5  # a closed-out player does not throw
 

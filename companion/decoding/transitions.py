@@ -84,7 +84,8 @@ class Transitions:
             passed_over = sum(
                 max(waiting.drop[each.t], tuning.SNATCHED * throws.is_plain(each)) for each in waiting.landed
             )
-            hurried = tuning.HURRIED * (context.unseen_price == tuning.UNSEEN and not first and not state.opening)
+            no_time = (not first and not state.opening) or passed_over >= tuning.RETHROWN
+            hurried = tuning.HURRIED * (context.unseen_price == tuning.UNSEEN and no_time)
             yield from self._plays(history, player, None, context.unseen_price + passed_over + hurried)
         if self._may_have_doubled(state, player):
             yield self._then(self._without_throws(history), ev.Doubled(player), tuning.DOUBLE)
@@ -140,7 +141,9 @@ class Transitions:
                 return
             if is_beginning(before, throw.roll, after):
                 shifts = tuning.SHIFT
-            elif not rolls_explaining(before, after):
+            elif rolls := rolls_explaining(before, after):
+                shifts = min(shifts, 2 * tuning.SHIFT) if set(throw.roll) & set(sum(rolls, ())) else shifts
+            else:
                 shifts += tuning.ODD_PLAY
             yield self._then(history, play, price + shifts, throw)
 

@@ -40,6 +40,7 @@ class Noise:
     die_wrong: float = 0.0
     die_silent: float = 0.15
     die_doubted: float = 0.0
+    die_slighted: float = 0.0
     die_faint: float = 0.0  # a die is hardly believed in
     die_missed: float = 0.0
     lie_doubted: float = 0.0
@@ -53,7 +54,7 @@ class Noise:
 
 
 NONE = Noise()
-PHOTOS = Noise(  # what vision does on the real photos, rounded up: see docs/figures.md
+PHOTOS = Noise(  # what vision does on the real photos, rounded up
     wrong=0.005,
     silent=0.6,
     doubted=0.085,
@@ -67,7 +68,21 @@ PHOTOS = Noise(  # what vision does on the real photos, rounded up: see docs/fig
     phantom=0.04,
     neighbours=(3e-4, 1e-3),
 )
-FILMS = replace(PHOTOS, false_die=0.002, miscount=0.0005, unmasked=0.03, restless=0.2, cube_wrong=0.02)
+FILMS = replace(  # and in the films, where it has learned the board and the dice
+    PHOTOS,
+    silent=0.4,
+    doubted=0.06,
+    slighted=0.2,
+    die_wrong=0.003,
+    die_doubted=0.03,
+    die_slighted=0.09,
+    lie_doubted=0.01,
+    false_die=0.001,
+    miscount=0.0005,
+    unmasked=0.03,
+    restless=0.2,
+    cube_wrong=0.02,
+)
 DOUBT: Span = (0.05, 0.9)
 SLIGHT: Span = (0.002, 0.05)
 JITTER = 0.2  # of a row's logarithm, from look to look
@@ -168,6 +183,8 @@ def _read_die(seed: int, noise: Noise, die: DieAt) -> SeenDie | None:
         faces = {other: 1.0, true: _between(random, (0.002, 0.1) if silent else (0.1, 0.9))}
     elif random.random() < noise.die_doubted:
         faces[other] = _between(random, (0.01, 0.9))
+    elif noise.die_slighted and random.random() < noise.die_slighted:
+        faces[other] = _between(random, (0.001, 0.01))
     lies = {LIES.index(die.lie): 1.0}
     if random.random() < noise.lie_doubted:
         lies[0 if die.lie != "valid" else random.choice((1, 2))] = _between(random, (0.05, 2.0))

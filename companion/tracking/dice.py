@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import permutations
 
 import numpy as np
 
@@ -109,8 +110,9 @@ class DiceTracker:
         readings = tuple(map(Die.reading, dice))
         alike = last is not None and self._empty < last.t and (one_moved or not kept) and _could_show(last, readings)
         since = t - (last.lifted or t) if last and last.dice else 0.0
-        if last and alike and since < tuning.PUSH and [die.lie for die in last.dice] == ["valid"] * 2:
-            self._members[last.t], self._pushed = dice, last.t
+        if last and alike and since < tuning.PUSH and last.roll and {die.lie for die in last.dice} == {"valid"}:
+            self._pushed = last.t if len(last.dice) == 2 else None  # of three, the two that were pushed are the dice
+            self._members[last.t] = dice
             self._update(last, dice)
             return False
         repeats = one_moved or (alike and since < 2 * tuning.PUSH)
@@ -155,9 +157,9 @@ def _middle(readings: tuple[SeenDie, ...]) -> SeenDie:
 
 def _could_show(throw: Throw, dice: tuple[SeenDie, ...]) -> bool:
     faces = [np.eye(6)[value - 1] for value in throw.given] if throw.given else [die.faces for die in throw.dice]
-    orders = (faces, faces[::-1])
     if any(die.lie == "tilted" for die in dice):  # pushed dice stay flat, and a cocked one could show anything
         return False
+    orders = permutations(faces)
     return any(all(np.dot(a, b.faces) > 0.1 for a, b in zip(order, dice, strict=False)) for order in orders)
 
 

@@ -135,3 +135,13 @@ def test_two_faint_dice_with_plain_pips_are_a_throw():
     table.distort = lambda sighting: replace(sighting, dice=tuple(replace(die, presence=0.3) for die in sighting.dice))
     table.turn(0, 65, "24/18 13/8")
     assert (table.plays[2:], alarms(table.referee)) == (["0 65: 24/18 13/8"], [])
+
+
+def test_a_push_tells_which_two_of_three_things_are_the_dice():
+    table = opened()
+    table.throw(1, 1, 3)
+    table.hand(0.8, seconds=0.4)
+    table.show(hands=(), dice=(DieAt(3, 0.2, 0.5), DieAt(1, 0.3, 0.5)))
+    table.move(0, "13/10 13/11")
+    table.lift()
+    assert [call.roll for call in said(table.referee, ev.IllegalPlay)] == [(3, 1)]
