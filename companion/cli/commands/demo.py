@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from companion.cli import options as o
+from companion.errors import BadInput
 
 if TYPE_CHECKING:
     from companion.table.table import Table
@@ -40,6 +41,9 @@ def demo(
         float | None, typer.Option(min=0, help="Times real speed; 0 is flat out, the default with no terminal.")
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Keep the match file: .mat or .sgf.")] = None,
+    tables: Annotated[
+        int | None, typer.Option(min=1, max=64, metavar="N", help="Show a tournament's wall, with so many tables.")
+    ] = None,
     browser: o.Open = False,
     lan: o.Lan = False,
     port: o.Port = None,
@@ -67,6 +71,16 @@ def demo(
 
     speak_plainly()
     watched = sys.stdout.isatty()
+    pace = float(watched) if speed is None else speed
+    if tables:
+        from companion.cli.demo_tournament import demo_tournament
+
+        if no_page or as_json or build != Build.camera:
+            raise BadInput("--tables cannot be given with --with, --no-page or --json")
+        if output and output.suffix.lower() != ".zip":
+            raise BadInput("with --tables the output is every match file, so its name must end in .zip")
+        demo_tournament(tables, pace, port, lan, browser and watched, output)
+        return
     with ExitStack() as stack:
         display = stack.enter_context(closing(Display(as_json)))
         display.say(f"A simulated game, followed by {SHOWN[build]}.", "bold")
@@ -81,7 +95,7 @@ def demo(
         page = None if no_page else stack.enter_context(serving(table, display, port, lan, browser and watched))
         if watched:
             Keyboard(table, display).listen()
-        play(table, float(watched) if speed is None else speed)
+        play(table, pace)
         sheet = journal.sheet(id) if (id := table.snapshot.match_id) else to_sheet(table.snapshot.match)
         display.write("\n".join(["", "The match file:", "", *map(printable, write_mat(sheet).splitlines())]))
         if output:

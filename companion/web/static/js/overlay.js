@@ -1,17 +1,21 @@
 // The page for a streaming program. It is always a watcher's, and the server holds it back by the delay.
 
+import { clockNow } from "./aged.js";
 import { follow } from "./api.js";
 import { Board } from "./board.js";
+import { clockFace } from "./clock.js";
+import { delayAsked } from "./delay.js";
 import { h, redraw } from "./dom.js";
 import { addShading, chip, cube, die, paint } from "./pieces.js";
 import { boardOf, scoreOf } from "./scoreboard.js";
-import { ALERTS, lengthName, resultName, scoreName } from "./words.js";
+import { ALERTS, lengthName, resultName, roundName, scoreName } from "./words.js";
 
-const LONGEST_DELAY = 600;
 const SMALLEST_PX = 12;
 const options = new URLSearchParams(location.search);
 const withBoard = options.get("board") !== "off";
+const table = options.get("table") ?? 1; // at a hub
 const board = new Board();
+const faces = [clockFace(), clockFace()];
 const strip = h(".strip");
 const overlay = h(".overlay", { hidden: true }, strip, withBoard && board.element);
 
@@ -27,6 +31,7 @@ function plate(state, player) {
     chip(colour),
     h(".fitted", {}, h("span.name", { dir: "auto" }, state.settings.players[player])),
     !withBoard && [state.turn === player && state.roll?.map((value) => die(value, colour)), holds && cube(holds)],
+    faces[player].element,
     h("b", {}, scoreOf(state)[player]),
   );
 }
@@ -55,11 +60,16 @@ function fit() {
 
 function show(state) {
   const { settings, crawford, game } = state;
+  if (!settings) return void (overlay.hidden = true); // a hub's table that has not joined
+  const tags = new Map(settings.tags);
+  const [event, round] = [state.event ?? tags.get("Event"), state.round ?? tags.get("Round")];
   paint(state.colours);
   overlay.hidden = false;
   board.show({ ...boardOf(state), turned: options.has("turned") });
   const centred = state.cube.owner == null && state.cube.value > 1 && `Cube ${state.cube.value}`;
-  redraw(strip, { ...state, status: null }, () => [
+  faces.forEach((face, player) => face.show(clockNow(state), player));
+  redraw(strip, { ...state, status: null, age: null, heard: null, clock: null }, () => [
+    (event || round) && h(".label.event", {}, h("span.name", { dir: "auto" }, event), h("span", {}, roundName(round))),
     plate(state, 0),
     plate(state, 1),
     h(
@@ -78,15 +88,10 @@ function show(state) {
   fit();
 }
 
-// To run live when a delay was meant would show the players' moves to the audience as they are made.
-const delays = options.getAll("delay");
-const [delay = "0"] = delays;
-if (delays.length < 2 && /^\d+(\.\d+)?$/.test(delay) && Number(delay) <= LONGEST_DELAY) {
+const delay = delayAsked(document.body);
+if (delay != null) {
   addShading();
   document.body.append(overlay);
   addEventListener("resize", fit);
-  follow({ query: { as: "watcher", delay }, onState: show, onLink() {} });
-} else {
-  const advice = `Give it once, in seconds from 0 to ${LONGEST_DELAY}, as in delay=30.`;
-  document.body.append(h("p.mistyped", { role: "alert" }, `The delay “${delays.join(", ")}” cannot be read. ${advice}`));
+  follow({ query: { as: "watcher", delay, table }, onState: show, onLink() {} });
 }

@@ -1,0 +1,114 @@
+"""A connection to the broker that keeps coming back.
+
+Everything is sent at most once, and nothing is queued while the broker is away: the tables' journals are the record,
+and a command that waited in a queue would arrive late.
+"""
+
+import hashlib
+import secrets
+import socket
+import ssl
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from paho.mqtt import client as mqtt
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+from pydantic import BaseModel
+
+from companion.errors import BadInput
+from companion.hub.codes import Account
+
+KEEPALIVE_SECONDS = 10
+LONGEST_RETRY_SECONDS = 4
+TRIAL_SECONDS = 15.0
+
+
+class Client:
+    """`hear` and `changed` are called on the connection's own thread. `will` is said when the connection is lost."""
+
+    def __init__(
+        self,
+        account: Account,
+        topics: Sequence[str],
+        hear: Callable[[str, bytes], object],
+        changed: Callable[[], object],
+        will: tuple[str, str] | None = None,
+    ) -> None:
+        self._account, self._topics, self._changed, self._will = account, topics, changed, will
+        self._hear, self.connected = hear, False
+        self.problem: str | None = None
+        # Under the same name a new connection ends the old one, whose will is thus said first. Nobody can guess it.
+        name = hashlib.sha256(repr(account).encode()).hexdigest()[:22] if will else secrets.token_hex(11)
+        client = self._client = mqtt.Client(CallbackAPIVersion.VERSION2, name, protocol=mqtt.MQTTv5)
+        client.suppress_exceptions = True  # else one would end the connection's thread
+        client.username_pw_set(account.user, account.password)
+        client.reconnect_delay_set(1, LONGEST_RETRY_SECONDS)
+        if account.address.tls:
+            client.tls_set_context(ssl.create_default_context())
+        if will:
+            client.will_set(*will, retain=True)
+        client.on_socket_open = _without_delay
+        client.on_connect = self._answered
+        client.on_connect_fail = self._failed
+        client.on_disconnect = self._ended
+        client.on_message = self._heard
+
+    def start(self) -> None:
+        address = self._account.address
+        self._client.connect_async(address.host, address.port, KEEPALIVE_SECONDS, clean_start=True)
+        self._client.loop_start()
+
+    def send(self, topic: str, message: BaseModel | bytes, retain: bool = False) -> None:
+        if self.connected:
+            payload = message if isinstance(message, bytes) else message.model_dump_json()
+            self._client.publish(topic, payload, retain=retain)
+
+    def close(self) -> None:
+        if self._will:
+            self.send(self._will[0], self._will[1].encode(), retain=True)
+        self._client.disconnect()
+        self._client.loop_stop()
+
+    def _answered(self, client: mqtt.Client, _data: object, _flags: object, reason: ReasonCode, _: object) -> None:
+        if reason.is_failure:
+            self._become(f"the broker at {self._account.address} refuses {self._account.user}: {str(reason).lower()}")
+            return
+        if self._topics:
+            client.subscribe([(topic, 0) for topic in self._topics])
+        self._become(None)
+
+    def _heard(self, _client: object, _data: object, message: mqtt.MQTTMessage) -> None:
+        self._hear(message.topic, bytes(message.payload))
+
+    def _failed(self, *_: object) -> None:
+        error, address = sys.exception(), self._account.address
+        if isinstance(error, ssl.SSLCertVerificationError):
+            self._become(f"the certificate of the broker at {address} is not trusted: {error.verify_message}")
+        else:
+            self._become(f"the broker at {address} cannot be reached: {getattr(error, 'strerror', None) or error}")
+
+    def _ended(self, *_: object) -> None:
+        self._become(self.problem or f"the broker at {self._account.address} has dropped the connection")
+
+    def _become(self, problem: str | None) -> None:
+        self.connected, self.problem = problem is None, problem
+        self._changed()
+
+
+def try_account(account: Account) -> None:
+    """Connects once, and raises BadInput with the cause if that fails."""
+    answered = threading.Event()
+    client = Client(account, (), lambda *_: None, answered.set)
+    client.start()
+    try:
+        if not (answered.wait(TRIAL_SECONDS) and client.connected):
+            raise BadInput(client.problem or f"the broker at {account.address} does not answer")
+    finally:
+        client.close()
+
+
+def _without_delay(_client: object, _data: object, connection: Any) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,0 +1,99 @@
+// The director's page: which screen shows, and the wall itself.
+
+import { follow } from "/static/js/api.js";
+import { closeSheet, ignoreStrayTaps } from "/static/js/controls.js";
+import { h, plural } from "/static/js/dom.js";
+import { addShading, paint } from "/static/js/pieces.js";
+import { sound, unlockSound } from "/static/js/sound.js";
+import { Calls } from "./calls.js";
+import { codesScreen } from "./codes.js";
+import { eventScreen } from "./event.js";
+import { showEvent, showStatus, stayAwake } from "./frame.js";
+import { pairingsScreen } from "./pairings.js";
+import { resultsScreen } from "./results.js";
+import { tableSheet } from "./rulings.js";
+import { Tiles, hasPlay, isBlind } from "./tiles.js";
+
+const main = document.querySelector("main");
+const nav = document.querySelector("nav");
+const tiles = new Tiles(open);
+const calls = new Calls(open, sound);
+const welcome = h(
+  "p.waiting.quiet",
+  {},
+  h("span", {}, "No table has joined yet. ", h("a", { href: "#/codes" }, "Give each its code"), "."),
+);
+const wall = h(".wall", {}, h(".room", {}, welcome, tiles.element), calls.element);
+const SCREENS = {
+  "": ["Wall", () => ({ element: wall })],
+  pairings: ["Pairings", pairingsScreen],
+  results: ["Results", resultsScreen],
+  codes: ["Codes", codesScreen],
+  event: ["Event", eventScreen],
+};
+let role, screen, opened, linked, summing;
+
+function open(table) {
+  opened = { table, update: tableSheet(tiles.states.get(table)) };
+}
+
+function route() {
+  const asked = location.hash.slice(2);
+  const name = Object.hasOwn(SCREENS, asked) ? asked : "";
+  closeSheet();
+  nav.hidden = role !== "director";
+  screen = nav.hidden ? { element: refusal() } : SCREENS[name][1](tiles.states);
+  main.replaceChildren(screen.element);
+  for (const link of nav.children) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+}
+
+const refusal = () =>
+  h(
+    ".page",
+    {},
+    h("h2", {}, "This is the director’s wall"),
+    h("p.quiet", {}, "Open the director’s address, which the hub printed when it started."),
+    h("a", { href: "/" }, "Watch the tables"),
+  );
+
+function sumUp() {
+  const states = [...tiles.states.values()];
+  const count = (test) => states.filter(test).length;
+  const [away, blind] = [count((state) => !state.online && hasPlay(state)), count(isBlind)];
+  welcome.hidden = states.length > 0;
+  showStatus(linked, [
+    screen?.element !== wall && calls.count > 0 && [plural(calls.count, "call"), "warning", true],
+    away > 0 && [`${away} offline`, "offline", true],
+    blind > 0 && [`${blind} cannot see`, "blind", true],
+    states.length > 0 && [`${count((state) => state.live)} of ${states.length} playing`],
+  ]);
+  screen?.update?.();
+  summing = null;
+}
+
+const sumUpSoon = () => (summing ??= setTimeout(sumUp, 100));
+
+nav.append(...Object.entries(SCREENS).map(([name, [label]]) => h("a", { href: `#/${name}` }, label)));
+addShading();
+paint({});
+ignoreStrayTaps();
+unlockSound(() => {});
+stayAwake();
+addEventListener("hashchange", () => (route(), sumUpSoon()));
+follow({
+  givesWay: false,
+  onLink: (up) => ((linked = up), sumUpSoon()),
+  onEvent(event) {
+    showEvent(event);
+    if (event.role === role) return;
+    role = event.role;
+    route();
+  },
+  onState(state) {
+    if (role !== "director") return;
+    calls.show(state);
+    tiles.show(state);
+    if (opened?.table === state.table) opened.update(state);
+    sumUpSoon();
+  },
+});

@@ -1,0 +1,136 @@
+"""The hub's copy of the tables' matches. What a power cut takes from it, the tables send again."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.hub import protocol as p
+
+FILE = "hub.sqlite"
+VERSION = 1
+MOST_PICTURES = 2000
+_SCHEMA = f"""BEGIN;
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY, table_number INTEGER NOT NULL, key TEXT NOT NULL, event TEXT NOT NULL, round TEXT NOT NULL,
+    count INTEGER NOT NULL, summary TEXT NOT NULL, dismissed TEXT NOT NULL, superseded INTEGER NOT NULL);
+CREATE TABLE events (match INTEGER NOT NULL, number INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (match, number));
+CREATE TABLE pictures (
+    id INTEGER PRIMARY KEY, match INTEGER NOT NULL, number INTEGER NOT NULL, jpeg BLOB NOT NULL,
+    UNIQUE (match, number));
+CREATE TABLE states (table_number INTEGER PRIMARY KEY, state TEXT NOT NULL);
+PRAGMA user_version = {VERSION};
+COMMIT;"""
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One match. The table's number and the `key` are its identity."""
+
+    id: int
+    table: int
+    key: str
+    event: str  # the hub's when it first heard of the match, for one whose own header has none
+    round: str
+    count: int  # of the events here; the summary may be ahead
+    summary: p.Summary
+    dismissed: tuple[int, ...] = ()  # the numbers of the calls that the director has seen
+    superseded: bool = False  # the table's journal was put back to an earlier one, and now tells it otherwise
+
+    @property
+    def tags(self) -> dict[str, str]:
+        own = dict(self.summary.tags)
+        return own | {
+            name: value for name, value in (("Event", self.event), ("Round", self.round)) if value and name not in own
+        }
+
+
+class Store:
+    """Safe from any thread."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path, self._gate = folder / FILE, threading.RLock()
+        try:
+            self._db = sqlite3.connect(self._path, check_same_thread=False)
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                raise BadInput(f"{self._path} is from a later version: upgrade the program")
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            if not version:
+                self._db.executescript(_SCHEMA)
+        except sqlite3.Error as error:
+            advice = "if it is damaged, move it away, and the tables will send their matches again"
+            raise BadInput(f"cannot use {self._path} ({error}): {advice}") from None
+
+    def close(self) -> None:
+        with self._gate:
+            self._db.close()
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._gate, self._db:
+                yield self._db
+        except sqlite3.Error as error:
+            raise BadInput(f"cannot use {self._path}: {error}") from None
+
+    def copies(self) -> list[Copy]:
+        with self._open() as db:
+            rows = db.execute("SELECT * FROM matches ORDER BY id").fetchall()
+        return [
+            Copy(*row[:6], p.Summary.model_validate_json(row[6]), tuple(json.loads(row[7])), bool(row[8]))  # type: ignore[call-arg]
+            for row in rows
+        ]
+
+    def next_id(self) -> int:
+        with self._open() as db:
+            return int(db.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()[0])
+
+    def keep(self, copy: Copy, added: list[p.Json] | None = None) -> None:
+        """`added` are the last of its events, which are written with it or not at all."""
+        bodies = [json.dumps(event, separators=(",", ":")) for event in added or ()]
+        facts = (copy.id, copy.table, copy.key, copy.event, copy.round, copy.count)
+        with self._open() as db:
+            numbered = enumerate(bodies, copy.count - len(bodies))
+            db.executemany("INSERT INTO events VALUES (?, ?, ?)", ((copy.id, *one) for one in numbered))
+            db.execute(
+                "REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*facts, copy.summary.model_dump_json(), json.dumps(copy.dismissed), copy.superseded),
+            )
+
+    def events(self, id: int, first: int, end: int) -> list[p.Json]:
+        query = "SELECT body FROM events WHERE match = ? AND number >= ? AND number < ? ORDER BY number"
+        with self._open() as db:
+            rows = db.execute(query, (id, first, end)).fetchall()
+        return [json.loads(body) for (body,) in rows]
+
+    def picture(self, id: int, number: int) -> bytes | None:
+        """Empty if the table has said that it has none."""
+        with self._open() as db:
+            row = db.execute("SELECT jpeg FROM pictures WHERE match = ? AND number = ?", (id, number)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def pictured(self, id: int) -> dict[int, bool]:
+        with self._open() as db:
+            rows = db.execute("SELECT number, length(jpeg) FROM pictures WHERE match = ?", (id,)).fetchall()
+        return {number: size > 0 for number, size in rows}
+
+    def keep_picture(self, id: int, number: int, jpeg: bytes) -> None:
+        with self._open() as db:
+            db.execute("REPLACE INTO pictures (match, number, jpeg) VALUES (?, ?, ?)", (id, number, jpeg))
+            db.execute("DELETE FROM pictures WHERE id <= (SELECT max(id) FROM pictures) - ?", (MOST_PICTURES,))
+
+    def states(self) -> dict[int, p.State]:
+        with self._open() as db:
+            return {table: p.State.model_validate_json(state) for table, state in db.execute("SELECT * FROM states")}
+
+    def keep_state(self, table: int, state: p.State | None) -> None:
+        with self._open() as db:
+            if state:
+                db.execute("REPLACE INTO states VALUES (?, ?)", (table, state.model_dump_json()))
+            else:
+                db.execute("DELETE FROM states WHERE table_number = ?", (table,))

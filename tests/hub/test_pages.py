@@ -1,0 +1,114 @@
+"""The wall, the public view and the overlay, in Chromium."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from playwright.sync_api import expect
+
+from companion.record import events as ev
+from companion.referee import commands as cmd
+from companion.sim.noise import NoisyCamera
+from companion.sim.players import Players, frames
+from companion.sources.given import GivenSource
+from tests.hub.room import MATCH, HubTable
+from tests.standins.waiting import eventually
+from tests.web.pages import DESKTOP
+
+TIMED = replace(MATCH, clock=True, delay=0)
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).press("Enter")
+
+
+def filmed_until(room, kind, script):
+    """A table whose simulated players stop at the first such event."""
+    source, sight, heard = GivenSource(), NoisyCamera(0), []
+    source.frame = np.full((90, 160, 3), 90, np.uint8)
+    table = room.seat(1, source)
+    table.do(cmd.Prepare(MATCH))
+    table.table.subscribe(lambda _, events: heard.extend(events))
+    for t, scene in frames(Players(1, MATCH, script=script).moments()):
+        table.table.call(partial(source.push, sight.see(scene, t))).result(30)
+        if any(isinstance(event, kind) for event in heard):
+            return table
+    raise AssertionError("it never happened")
+
+
+def test_the_director_sees_a_silent_tables_alert_with_its_picture_and_rules_on_it(room, visit):
+    table = filmed_until(room, ev.IllegalPlay, {2: "illegal"})
+    wall, public = visit(f"{room.url}wall", **DESKTOP), visit(room.url)
+    card = wall.locator(".card")
+    expect(card).to_contain_text("Illegal play")
+    expect(card.locator("img")).to_have_js_property("naturalWidth", 160)
+    expect(public.locator(".tile")).to_contain_text("Ann")
+    assert "llegal" not in public.content()
+    press(card, "Let it stand")
+    expect(card).to_contain_text("Illegal play stood")
+    assert table.table.snapshot.match.game.turns[-1].by == "director"
+    press(card, "Dismiss")
+    expect(wall.get_by_text("Nothing needs you")).to_be_visible()
+    table.table.source.lost = "The camera was unplugged."
+    expect(wall.locator("#status")).to_contain_text("1 cannot see")
+    table.close()
+    expect(wall.locator(".tile")).to_contain_text("Offline")
+
+
+def test_a_question_is_answered_from_the_wall(room, visit):
+    table = filmed_until(room, ev.Question, dict.fromkeys(range(2, 40, 2), "unseen_dice"))
+    card = visit(f"{room.url}wall", **DESKTOP).locator(".card")
+    card.locator(".row button").nth(1).press("Enter")
+    expect(card).to_have_count(0)
+    assert any(isinstance(event, ev.Answered) and event.option == 1 for event in table.journal.events(1))
+
+
+def test_the_clock_runs_everywhere_and_the_director_gives_a_penalty_and_confirms_a_loss_on_time(room, visit):
+    table = room.seat(2)
+    table.begin(replace(TIMED, players=("<b>Ann</b>", "Bo")))
+    wall, overlay = visit(f"{room.url}wall", **DESKTOP), visit(f"{room.url}overlay?table=2", **DESKTOP)
+    expect(overlay.locator(".event")).to_have_text("Club nightRound 1")
+    for page in (wall, overlay):
+        running = page.locator(".clock-face.running")
+        expect(running).to_have_text(re.compile(r"\d:\d\d"))
+        expect(running).not_to_have_text(running.text_content())
+    wall.locator(".tile").press("Enter")
+    press(wall, "Penalty points")
+    wall.get_by_label("<b>Ann</b>", exact=True).check()
+    press(wall, "Give them to the opponent")
+    eventually(lambda: table.table.snapshot.match.score == (0, 1))
+    table.do(cmd.SetClock(0, 0))
+    press(wall.locator(".card"), "Confirm the loss")
+    expect(overlay.locator(".strip")).to_contain_text("Bo wins the match")
+    wall.get_by_role("link", name="Results").press("Enter")
+    expect(wall.locator("tbody tr")).to_have_text("12<b>Ann</b>0–5Bo5On time")
+
+
+def test_from_a_typed_code_and_an_uploaded_pairing_to_a_no_show(room, visit):
+    table = room.enter_context(HubTable(room.folder / "table"))
+    page, wall = visit(table.page()), visit(f"{room.url}wall#/codes", **DESKTOP)
+    press(page, "Menu")
+    press(page, "Tournament")
+    page.get_by_label("This table’s code").fill(wall.locator(".codes code").nth(2).text_content())
+    press(page, "Join")
+    expect(wall.locator(".codes li").nth(2)).to_contain_text("Joined")
+    wall.get_by_role("link", name="Event").press("Enter")
+    wall.get_by_label("Event", exact=True).fill("Spring Open")
+    press(wall, "Save")
+    expect(wall.locator("h1")).to_have_text("Spring Open")
+    wall.get_by_role("link", name="Pairings").press("Enter")
+    saved = "Table;Player 1;Player 2\r\n3;Zoë;José\r\n" + ";;\r\n" * 5000
+    wall.get_by_label("Or upload").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": saved.encode("utf-16")}
+    )
+    press(wall, "Send to the tables")
+    expect(wall.locator("tbody")).to_contain_text("Set up")
+    expect(page.locator("[name=name0]")).to_have_value("Zoë")
+    wall.get_by_role("link", name="Wall").press("Enter")
+    wall.locator(".tile").press("Enter")
+    press(wall, "Forfeit")
+    wall.get_by_label("José", exact=True).check()
+    press(wall, "Record the forfeit")
+    expect(wall.locator(".tile .won")).to_have_text(re.compile("Zoë.*7"))
+    room.until(3, lambda state: state["next"] is None)
