@@ -212,7 +212,8 @@ def main(tables=200, seconds=60):
         f"On the wall: median {statistics.median(times):.3f} s, 99th percentile {slow:.3f} s, slowest {times[-1]:.3f} s."
     )
     print(f"The hub with its broker: {megabytes:.0f} MB at the peak. The hub used {cpu / (end - start):.0%} of a core.")
-    print(f"After {seconds} s away it caught up in {caught_up:.0f} s. {events:,} events; {differing} matches differ.")
+    print(f"After {seconds} s away it caught up in {caught_up:.0f} s.")
+    print(f"The tables have {events:,} events, and {differing} matches differ at the hub.")
     met = slow <= TARGET_SECONDS and megabytes < TARGET_MB and not differing
     print(f"Targets: {TARGET_SECONDS} s, {TARGET_MB} MB, nothing lost. {'Met' if met else 'Missed'}.")
     return int(not met)
