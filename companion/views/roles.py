@@ -18,6 +18,13 @@ class Role(IntEnum):
     director = 2
 
 
+# Of a watcher's state, all that a hub may pass on. None of it tells of an alert, even when a match is not silent.
+PUBLIC_KEYS = (
+    *("live", "status", "settings", "score", "over", "winner", "game", "crawford", "result", "phase", "text"),
+    *("seating", "colours", "position", "turn", "roll", "cube", "offer", "trail", "clock"),
+)
+
+
 def is_alert(event: ev.Event) -> bool:
     """Whether the event comments on the play, so that in silent mode only the director may see it."""
     if isinstance(event, ev.Corrected | ev.Inserted):

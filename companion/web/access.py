@@ -83,13 +83,13 @@ class Keys:
         return found.st_ino, found.st_mtime_ns
 
 
-def role_of(request: HTTPConnection, keys: Keys) -> Role:
+def role_of(request: HTTPConnection, keys: Keys, cookie: str = COOKIE) -> Role:
     """The role that the key grants, or the director's on this very machine. `?as=` can only lower it."""
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         role = keys.role(bearer.strip())
     else:
-        role = keys.role(request.cookies.get(COOKIE, ""))
+        role = keys.role(request.cookies.get(cookie, ""))
         if role is Role.watcher and _on_this_machine(request):
             role = Role.director
     asked = request.query_params.get("as")

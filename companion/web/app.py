@@ -4,7 +4,7 @@ import mimetypes
 from http import HTTPStatus
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -19,21 +19,22 @@ STATIC = Path(__file__).with_name("static")
 STATUSES = {"outdated": 409, "camera_taken": 409, "whole_frame_needed": 409, "too_many_frames": 429, "no_room": 507}
 
 
-def make_app(site: Site) -> Guard:
+def make_app(site: Site, more: APIRouter | None = None) -> Guard:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
     app = FastAPI(openapi_url=None)  # its documentation pages load from the internet
     app.state.site = site
     for routes in (table, camera, matches, invitations, phone, videos):
         app.include_router(routes.router)
+    app.include_router(more or APIRouter())
     for kind in (BadInput, Refused, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _refusal)
+        app.add_exception_handler(kind, refusal)
     app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"))
     app.add_api_route("/overlay", lambda: FileResponse(STATIC / "overlay.html"))
     app.mount("/static", StaticFiles(directory=STATIC))
     return Guard(app, site.lan)
 
 
-async def _refusal(_: Request, error: Exception) -> Response:
+async def refusal(_: Request, error: Exception) -> Response:
     if isinstance(error, Refused):
         return error.response
     status, why, code = 400, str(error), BadInput.code

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Self
 
 import uvicorn
+from fastapi import APIRouter
 from starlette.types import ASGIApp
 
 from companion.errors import BadInput
@@ -50,17 +51,24 @@ class PageServer:
     With `lan` or `https` it serves the same over HTTPS, on the first free port from 8443.
     """
 
-    def __init__(self, table: Table, port: int | None = None, lan: bool = False, https: bool = False) -> None:
+    def __init__(
+        self,
+        table: Table,
+        port: int | None = None,
+        lan: bool = False,
+        https: bool = False,
+        more: APIRouter | None = None,
+    ) -> None:
         host, certificate = "0.0.0.0" if lan else "127.0.0.1", table.journal.folder / CERTIFICATE_FILE
-        self._socket = _listen(host, port, DEFAULT_PORT)
+        self._socket = listen(host, port, DEFAULT_PORT)
         self.port: int = self._socket.getsockname()[1]
         self.url = address("127.0.0.1", self.port)
         secure = _listen_securely(host, None if port != 0 else 0, certificate) if lan or https else None
         self.secure_port: int | None = secure.getsockname()[1] if secure else None
         self._site = make_site(table, self.port, lan, self.secure_port)
         self._loop = asyncio.new_event_loop()
-        app = make_app(self._site)
-        self._servers = {self._socket: _server(app)} | ({secure: _server(app, certificate)} if secure else {})
+        app = make_app(self._site, more)
+        self._servers = {self._socket: serving(app)} | ({secure: serving(app, certificate)} if secure else {})
         self._closed = False
         self._unsubscribe = table.subscribe(self._hear)
         self._hear(table.snapshot, ())
@@ -122,7 +130,7 @@ class PageServer:
             runner.run(serve())
 
 
-def _server(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
+def serving(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         http=Connection,
@@ -147,10 +155,10 @@ def _listen_securely(host: str, port: int | None, certificate: Path) -> socket.s
     except OSError as error:  # a full disk must not keep the page from starting
         log.warning("No phone can be the camera, as %s cannot be written: %s.", certificate, error.strerror)
         return None
-    return _listen(host, port, SECURE_PORT)
+    return listen(host, port, SECURE_PORT)
 
 
-def _listen(host: str, port: int | None, usual: int) -> socket.socket:
+def listen(host: str, port: int | None, usual: int) -> socket.socket:
     for candidate in [*range(usual, usual + 20), 0] if port is None else [port]:
         try:
             listener = socket.create_server((host, candidate), backlog=256)

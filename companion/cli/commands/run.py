@@ -48,6 +48,7 @@ def run(
     reserve: o.Reserve = None,
     reserve_less: o.ReserveLess = None,
     director: Annotated[bool, typer.Option("--director", help="Show faults here in a silent match too.")] = False,
+    hub: Annotated[str | None, typer.Option(metavar="CODE", help="Join a tournament's hub, or none to leave.")] = None,
     lan: o.Lan = False,
     port: o.Port = None,
     no_page: o.NoPage = False,
@@ -66,6 +67,7 @@ def run(
     from companion.cli.terminal.keyboard import Keyboard
     from companion.cli.terminal.session import play, serving, speak_plainly, stopping
     from companion.devices.rig import load_rig
+    from companion.hub.joining import Joining, routes
     from companion.record.journal import Journal
     from companion.record.settings import Settings
     from companion.table.wiring import open_table
@@ -84,9 +86,12 @@ def run(
             table.step()  # corners that do not fit the picture are refused before anything else is said
             if resumed:
                 resumed.result()
+            joining = running.enter_context(Joining(table, hub))
+            if joining.link:
+                display.say(f"This is table {joining.link.code.table} of the hub at {joining.link.code.address}.")
             if not no_page:
                 port = rig.page.port if port is None else port
-                running.enter_context(serving(table, display, port, lan or rig.page.lan, browser))
+                running.enter_context(serving(table, display, port, lan or rig.page.lan, browser, routes(joining)))
             _greet(table, display)
             Keyboard(table, display, director).listen()
             if table.source.recorded:

@@ -15,6 +15,8 @@ from companion.cli.terminal.display import Display
 from companion.table.table import Table
 
 if TYPE_CHECKING:
+    from fastapi import APIRouter
+
     from companion.web.server import PageServer
 
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -43,14 +45,21 @@ def stopping(stop: Callable[[], None]) -> Iterator[None]:
 
 
 @contextmanager
-def serving(table: Table, display: Display, port: int | None, lan: bool, browser: bool) -> Iterator["PageServer"]:
+def serving(
+    table: Table, display: Display, port: int | None, lan: bool, browser: bool, more: "APIRouter | None" = None
+) -> Iterator["PageServer"]:
     from companion.web.server import PageServer
 
-    with PageServer(table, port=port, lan=lan) as page:
+    with PageServer(table, port=port, lan=lan, more=more) as page:
         display.write(page.welcome())
-        if browser and _has_a_screen():
-            threading.Thread(target=webbrowser.open, args=(page.url,), name="browser", daemon=True).start()
+        if browser:
+            open_in_browser(page.url)
         yield page
+
+
+def open_in_browser(url: str) -> None:
+    if _has_a_screen():
+        threading.Thread(target=webbrowser.open, args=(url,), name="browser", daemon=True).start()
 
 
 def play(table: Table, speed: float) -> None:

@@ -2,6 +2,6 @@
 
 from companion.record.journal.database import JournalError, explained
 from companion.record.journal.journal import Claim, Journal, Overtaken
-from companion.record.journal.listing import Listing, Source
+from companion.record.journal.listing import Extent, Listing, Source
 
-__all__ = ["Claim", "Journal", "JournalError", "Listing", "Overtaken", "Source", "explained"]
+__all__ = ["Claim", "Extent", "Journal", "JournalError", "Listing", "Overtaken", "Source", "explained"]

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from companion.record.analysis import Analysis, Performance
 from companion.record.codec import from_json, to_json
@@ -20,7 +20,7 @@ from companion.record.files import write_match
 from companion.record.folders import data_folder
 from companion.record.journal.database import JournalError, check, connect, damaged, explained, transaction
 from companion.record.journal.evidence import Evidence
-from companion.record.journal.listing import Listing, Source, tagged_date
+from companion.record.journal.listing import Extent, Listing, Source, tagged_date
 from companion.record.match import Match, fold
 from companion.record.settings import Settings
 from companion.record.sheet import Sheet
@@ -28,6 +28,7 @@ from companion.record.sheets import to_sheet
 
 T = TypeVar("T")
 EVIDENCE_MB = 2000
+_HIGHEST = 2**63 - 1
 AT_THE_TABLE = "SELECT * FROM matches WHERE source = 'table' ORDER BY recency DESC"
 
 
@@ -100,12 +101,27 @@ class Journal:
         return self._listing(self._row(id))
 
     def events(self, id: int) -> list[Event]:
+        return [event_from_json(data) for data in self.written(id)]
+
+    def written(self, id: int, first: int = 0, end: int = _HIGHEST) -> list[dict[str, Any]]:
+        """The events from `first` to just before `end`, as the JSON that was stored."""
         self._row(id)
-        rows = self._rows("SELECT number, CAST(body AS BLOB), crc FROM events WHERE match = ? ORDER BY number", id)
-        for expected, (number, body, crc) in enumerate(rows):
+        query = "SELECT number, CAST(body AS BLOB), crc FROM events WHERE match = ? AND number >= ? AND number < ?"
+        rows = self._rows(f"{query} ORDER BY number", id, first, end)
+        for expected, (number, body, crc) in enumerate(rows, first):
             if number != expected or not body or zlib.crc32(body) != crc:
                 raise damaged(self.path, f"event {expected} of match {id} is not as it was written")
-        return [event_from_json(json.loads(body)) for _, body, _ in rows]
+        return [json.loads(body) for _, body, _ in rows]
+
+    def extents(self, first: int, last: int = _HIGHEST) -> list[Extent]:
+        """Of the matches with these ids and those between."""
+        count = "SELECT coalesce(max(number), -1) + 1 FROM events WHERE match = id"
+        query = f"SELECT id, source, started, ({count}) FROM matches WHERE id BETWEEN ? AND ? ORDER BY id"
+        rows = self._rows(query, first, last)
+        return [Extent(id, self._key(id), source, datetime.fromisoformat(at), n) for id, source, at, n in rows]
+
+    def last_id(self) -> int:
+        return int(self._rows("SELECT coalesce(max(id), 0) FROM matches")[0][0])
 
     def observations(self, id: int) -> list[bytes]:
         """What the table saw of a match, in the order in which it was stored."""

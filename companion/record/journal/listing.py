@@ -36,6 +36,17 @@ class Listing:
         return f"{self.players[0]} {self.score[0]}, {self.players[1]} {self.score[1]}, {stake}"
 
 
+@dataclass(frozen=True)
+class Extent:
+    """How much of a match the journal has."""
+
+    id: int
+    key: str  # unlike the id, it is not used again by another journal
+    source: Source
+    started: datetime
+    count: int  # of its events
+
+
 def tagged_date(tags: Mapping[str, str], known: datetime | None = None) -> datetime | None:
     """When a match's header says that it was played. Without a time there, it is the `known` one's, or noon."""
     day = tags.get("EventDate")

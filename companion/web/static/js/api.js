@@ -1,6 +1,7 @@
 // Talking to the table. `?as=` on the page's address lowers its role for every request.
 
 const role = new URLSearchParams(location.search).get("as");
+const server = document.documentElement.dataset.server ?? "table";
 const PATIENCE_MS = 90000;
 const SILENCE_MS = 12000; // the server speaks every five seconds
 
@@ -24,10 +25,10 @@ async function ask(method, path, body) {
     signal: AbortSignal.timeout(PATIENCE_MS),
   };
   const response = await fetch(address(path), options).catch(() => {
-    throw new Error("The table cannot be reached.");
+    throw new Error(`The ${server} cannot be reached.`);
   });
   if (response.ok) return response;
-  const { code, error = `The table answered ${response.status}.` } = await response.json().catch(() => ({}));
+  const { code, error = `The ${server} answered ${response.status}.` } = await response.json().catch(() => ({}));
   throw Object.assign(new Error(sentence(error)), { status: response.status, code });
 }
 

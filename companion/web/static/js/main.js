@@ -14,6 +14,7 @@ import { playerScreen, playersScreen } from "./players.js";
 import { reviewScreen } from "./review.js";
 import { setupScreen } from "./setup.js";
 import { sound, soundLocked, soundWanted, unlockSound } from "./sound.js";
+import { tournamentSheet } from "./tournament.js";
 import { videoScreen } from "./video.js";
 import { ALERTS, plays } from "./words.js";
 
@@ -109,6 +110,7 @@ function deviceMenu() {
       {},
       plays(state) && state.camera && link("Camera", "camera", "#/camera"),
       link("Invite and stream", "print", "#/invite"),
+      plays(state) && button("Tournament", () => tournamentSheet(state), { icon: "cup", kind: "plain" }),
       document.fullscreenEnabled &&
         button(
           "Full screen",

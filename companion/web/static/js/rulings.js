@@ -4,19 +4,21 @@ import { post } from "./api.js";
 import { choices, field, form, sheet } from "./controls.js";
 import { h } from "./dom.js";
 
+const toTable = (command) => post("commands", command);
 const players = (state) => [...state.settings.players.entries()];
 const number = (name, value, min, max) =>
   h("input", { type: "number", inputmode: "numeric", name, value, min, max, required: true });
 
 /** Every field is a number. A ruling names no version, since play goes on while it is typed. */
-function ruling(title, label, toCommand, ...fields) {
+function ruling(send, title, label, toCommand, ...fields) {
   const numbers = (given) => Object.fromEntries(Object.entries(given).map(([name, text]) => [name, Number(text)]));
-  const send = (given) => post("commands", toCommand(numbers(given)));
-  sheet(title, form(send, fields, h("button.primary.large", {}, label)));
+  const submit = (given) => send(toCommand(numbers(given)));
+  sheet(title, form(submit, fields, h("button.primary.large", {}, label)));
 }
 
-export const penaltySheet = (state) =>
+export const penaltySheet = (state, send = toTable) =>
   ruling(
+    send,
     "Penalty points",
     "Give them to the opponent",
     (given) => ({ type: "penalty", ...given }),
@@ -24,16 +26,18 @@ export const penaltySheet = (state) =>
     field("Points", number("points", 1, 1, 999)),
   );
 
-export const forfeitSheet = (state) =>
+export const forfeitSheet = (state, send = toTable) =>
   ruling(
+    send,
     "Forfeit the match",
     "Record the forfeit",
     (given) => ({ type: "forfeit", ...given }),
     choices("Who loses", "player", players(state)),
   );
 
-export const scoreSheet = (state) =>
+export const scoreSheet = (state, send = toTable) =>
   ruling(
+    send,
     "Set the score",
     "Set it",
     (given) => ({ type: "set_score", score: [given.score0, given.score1] }),
@@ -45,8 +49,9 @@ export const scoreSheet = (state) =>
     ),
   );
 
-export const timeSheet = (state) =>
+export const timeSheet = (state, send = toTable) =>
   ruling(
+    send,
     "Set the clock",
     "Set it",
     ({ player, minutes, seconds }) => ({ type: "set_clock", player, seconds: 60 * minutes + seconds }),

@@ -80,8 +80,11 @@ export function setupScreen(state) {
 
   function update(next = state) {
     const began = next.live && !state.live;
+    const changed = JSON.stringify(next.settings) !== JSON.stringify(state.settings);
     state = next;
     if (began) matchBegan();
+    // A pairing from the hub, or another phone, has named the players.
+    else if (changed && form && !state.live && !sent.includes(JSON.stringify(state.settings.players))) fill();
     const { offered, live, alert } = state;
     wrong.hidden = alert?.kind !== "set_up";
     beside.hidden = !camera && wrong.hidden;
@@ -134,7 +137,7 @@ export function setupScreen(state) {
     );
   }
 
-  get("remembered")
+  const fill = () => get("remembered")
     .catch(() => ({ names: [] }))
     .then((remembered) => {
       last = remembered.settings;
@@ -149,5 +152,6 @@ export function setupScreen(state) {
       replace(players, form);
       update();
     });
+  fill();
   return { element, update, close: camera?.close };
 }

@@ -14,6 +14,7 @@ export const NAMELESS = ["Dark", "Light"];
 export const plays = (state) => state.role !== "watcher";
 export const rollName = (roll) => `${Math.max(...roll)}-${Math.min(...roll)}`;
 export const lengthName = (length) => (length ? `${length}-point match` : "Money session");
+export const roundName = (round) => (/^\d+$/.test(round) ? `Round ${round}` : round);
 export const scoreName = (score) => `${score[0]}–${score[1]}`;
 
 export const playerAddress = (name) => `#/players/${encodeURIComponent(name)}`;
