@@ -47,7 +47,8 @@ NO_THROW = 0.5  # a closed-out player does not throw
 # The prices of what happens to the game. A lower ILLEGAL catches more, and accuses on less.
 
 ILLEGAL = 6.0
-ODD_PLAY = 2.0  # is added unless it is a common slip: a miscount, or a die left unplayed
+ODD_PLAY = 1.0  # is added unless it is a common slip: a miscount, or a die left unplayed
+WILD_PLAY = 4.0  # or this, if a checker goes backward or an opposing one is moved
 DISTURBED = 7.0  # checkers are moved between two turns
 SHIFT = 1.0  # is added to ILLEGAL and DISTURBED for each checker more or fewer on a place,
 VANISHED = 6.0  # and this if any checker leaves the board or comes back for no reason,
@@ -83,6 +84,7 @@ MARK = 8.0  # and this near, to mark a play as inferred
 SURELY_VOID = 0.85  # the chance needed to call a throw void,
 SURELY_A_DIE = 0.9  # of a thing that is a die with this chance
 PLAIN_THROWS = 3  # throws that must have been seen plainly before one die alone means that the other is off the board
+ALONE = 0.5  # seconds, after PARTNER, for which that die must lie alone, with nobody beginning to play
 TOO_LATE = 3.0  # seconds after which a throw is being played, and is not called void
 POINT_OUT = 3.0  # seconds for which misplaced checkers or a wrong double must lie
 MOST_ASTRAY = 4  # checkers that are pointed out; with more, the referee is lost

@@ -87,7 +87,11 @@ class Search(Context):
             if throw.lifted is None
         ]
         lifted = [throw for throw in waiting.throws if throw.lifted is not None and waiting.drop[throw.t] > 1]
-        if seen.busy or (history.reopened and not self.in_view) or (lifted and lifted[-1].snatched and seen.cause == "rest"):
+        if (
+            seen.busy
+            or (history.reopened and not self.in_view)
+            or (lifted and lifted[-1].snatched and seen.cause == "rest")
+        ):
             costs.append(other + tuning.SNATCHED)
         elif lifted:
             throw = lifted[-1]

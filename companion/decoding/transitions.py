@@ -144,7 +144,7 @@ class Transitions:
             elif rolls := rolls_explaining(before, after):
                 shifts = min(shifts, 2 * tuning.SHIFT) if set(throw.roll) & set(sum(rolls, ())) else shifts
             else:
-                shifts += tuning.ODD_PLAY
+                shifts += tuning.ODD_PLAY if _only_forward(before, after) else tuning.WILD_PLAY
             yield self._then(history, play, price + shifts, throw)
 
     # The cube
@@ -241,6 +241,11 @@ class Transitions:
             position, _ = self._evidence.as_seen(state.seating, state.position, shift, (0.0, 0.0))
             if position != state.position and _in_progress(position):
                 yield self._then(history, ev.BoardTaken(position, None, cube_as_seen(self._seen.cube, state)), price)
+
+
+def _only_forward(before: Position, after: Position) -> bool:
+    behind = (np.cumsum(each.mover[::-1]) for each in (after, before))
+    return bool(np.less_equal(*behind).all()) and all(np.less_equal(after.other[:BAR], before.other[:BAR]))
 
 
 def _in_progress(position: Position) -> bool:

@@ -128,7 +128,7 @@ class Calls:
         if not sure or all(die.lie == "off_board" for die in sure) or (deciding and len(throw.dice) < 2):
             return
         if len(throw.dice) == 1:  # it may be no die at all, or its partner may just not be seen
-            alone = tracker.clear and min(tracker.still_for, self._scorer.t - throw.t) >= 2 * tuning.AT_REST
+            alone = tracker.clear and tracker.still_for >= tuning.AT_REST and self._scorer.t - throw.t >= tuning.ALONE
             others = any(each.lifted is None and each.dice for each in tracker.dice.throws if each.t != throw.t)
             void = "off_board" if alone and not others and self._plain >= tuning.PLAIN_THROWS else None
         elif chance > tuning.SURELY_VOID:

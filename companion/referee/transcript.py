@@ -102,9 +102,10 @@ class Transcript:
         return event
 
     def _ask(self) -> None:
-        if self._decoder.best.pending >= tuning.LOST:  # beside a board that fits nothing, any rival looks near
-            return
         seen = self._decoder.last
+        # Beside a board that fits nothing, or that hands are at work on, any rival looks near.
+        if self._decoder.best.pending >= tuning.LOST or (seen and seen.busy and seen.cause != "throw"):
+            return
         over = not self._decoder.best.state.playing or (seen is not None and seen.cause == "end")
         for age, (step, number) in enumerate(reversed(self._written[-PLAYS_LATER - 2 :])):
             if number not in self._asked and len(options := self._options(step, over or age >= PLAYS_LATER)) > 1:

@@ -85,6 +85,7 @@ FILMS = replace(  # and in the films, where it has learned the board and the dic
 )
 DOUBT: Span = (0.05, 0.9)
 SLIGHT: Span = (0.002, 0.05)
+MISCOUNT: Span = (0.003, 0.3)  # in the films no wrong reading left the truth less than 0.01
 JITTER = 0.2  # of a row's logarithm, from look to look
 FLOOR = 1e-6
 
@@ -100,7 +101,7 @@ class NoisyCamera:
         self._counts = np.full(PLACES + 2, CHECKERS + 1)
         self._since = np.zeros(PLACES + 2)
         self._was_short = np.zeros(PLACES + 2, bool)
-        self._short: tuple[int, float] = (0, -1.0)  # a place, and until when it reads short
+        self._short = (0, -1.0, 1.0)  # a place, until when it reads short, and the true count's likelihood
         self._false_die: tuple[SeenDie, float] | None = None
 
     def see(self, scene: Scene, t: float) -> Sighting:
@@ -117,14 +118,21 @@ class NoisyCamera:
         columns = np.concatenate([obscured[:5].any(axis=0), obscured[5:].any(axis=0)])
         hidden = np.append(np.delete(columns, (6, 19)), [obscured[:, 6].any()] * 2)
         if chance() < noise.miscount:
-            self._short = self._chance.randrange(PLACES), t + self._chance.uniform(60, 300)
+            self._short = (
+                self._chance.randrange(PLACES),
+                t + self._chance.uniform(60, 300),
+                _between(self._chance, MISCOUNT),
+            )
         short = hidden & (self._random.random(len(hidden)) < noise.unmasked)
         hidden &= ~short
         short[self._short[0]] |= t < self._short[1]
+        miscounted = self._short[0] if t < self._short[1] and counts[self._short[0]] else None
         restless = hidden & (self._random.random(len(hidden)) < noise.restless)
         self._since[(counts != self._counts) | (short != self._was_short) | restless] = t
         self._counts, self._was_short, counts = counts, short, counts - np.sign(counts) * short
         rows = np.array([self._row(place, count) for place, count in enumerate(counts.tolist())])
+        if miscounted is not None:
+            rows[miscounted, self._counts[miscounted] + CHECKERS] = self._short[2]
         if noise != NONE:
             rows = np.maximum(rows ** np.exp(self._random.normal(0, JITTER / 4, (len(rows), 1))), FLOOR)
         rows[hidden] = 1

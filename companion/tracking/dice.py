@@ -59,6 +59,9 @@ class DiceTracker:
     def _loose(self) -> list[Die]:
         return [die for die in self._dice if not die.thrown and die.gone is None]
 
+    def in_view(self, throw: Throw) -> bool:
+        return any(die.in_view for die in self._members.get(throw.t, ()))
+
     def see(self, sighting: Sighting) -> None:
         unmatched, t = list(sighting.dice or ()), sighting.t
         for die in self._dice:

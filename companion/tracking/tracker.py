@@ -37,6 +37,7 @@ class Tracker:
         self._due: Cause | None = None
         self._unobserved, self._was_busy, self._observed_at = self._hidden, False, 0.0  # at the last observation
         self._rested = False  # the last observation may have been of a pause in the play
+        self._played_beside = -1.0  # the last throw that was seen lying during its play
         self._snatches = deque[float](maxlen=2)  # the last throws that were lifted during their play
 
     @property
@@ -124,6 +125,7 @@ class Tracker:
         self.diceless = self.diceless if self.blind else sighting.dice is None
         self.clear, self.flawed = sighting.clear and not hidden[:PLACES].any(), _is_flawed(sighting)
         self.dice.see(sighting)
+        self._note_dice_during_play()
         self._read_cube(sighting)
         obscured = sighting.obscured.tobytes() + hidden.tobytes()
         if changed.any() or lifted != self._lifted():
@@ -146,7 +148,15 @@ class Tracker:
             if after >= 0 and (after < tuning.STILL or self._played < throw.t) and throw.t not in self._snatches:
                 self._snatches.append(throw.t)
             habit = len(self._snatches) == 2 and self._snatches[0] >= self.dice.throws[0].t
-            self.dice.change(throw, snatched=habit or throw.t in self._snatches)
+            self.dice.change(throw, snatched=habit or throw.snatched or throw.t in self._snatches)
+
+    def _note_dice_during_play(self) -> None:
+        """Dice that were never seen lying beside a moved checker may have gone before it was moved."""
+        for throw in self.dice.throws[-1:]:
+            if self._played > throw.t and self.dice.in_view(throw):
+                self._played_beside = throw.t
+            elif self._played > throw.t != self._played_beside and throw.lifted == self.t:
+                self.dice.change(throw, snatched=True)
 
     def _read_cube(self, sighting: Sighting) -> None:
         cube = sighting.cube
