@@ -47,7 +47,11 @@ Tavla = Annotated[bool, Option("--tavla", help="No cube, throw afresh, no backga
 OnChecker = Annotated[OnCheckerCustom | None, Option(help="What a die lying flat on a checker is.")]
 Landing = Annotated[LandingCustom | None, Option(help="Where the dice must land.")]
 Silent = Annotated[bool | None, Option("--silent/--no-silent", help="Tell only the director of faults.")]
-Aids = Annotated[bool | None, Option("--aids/--no-aids", help="Show pip counts to the players.")]
+Aids = Annotated[bool | None, Option("--aids/--no-aids", help="Allow pip counts, hints and the tutor.")]
+Engine = Annotated[bool | None, Option("--engine/--no-engine", help="Play against GNU Backgammon.")]
+Strength = Annotated[int | None, Option(metavar="1-5", help="The engine's, from beginner to world class.")]
+EngineRolls = Annotated[bool | None, Option("--engine-rolls/--no-engine-rolls", help="The table rolls for it.")]
+Tutor = Annotated[bool | None, Option("--tutor/--no-tutor", help="Stop at a blunder, and show the better play.")]
 Clock = Annotated[bool | None, Option("--clock/--no-clock", help="Play the match with a clock.")]
 Delay = Annotated[int | None, Option(metavar="SECONDS", help="The clock's free time for each move.")]
 Reserve = Annotated[int | None, Option(metavar="SECONDS", help="The clock's reserve for each point of the length.")]
@@ -93,7 +97,7 @@ def corners_of(text: str | None) -> "Corners | None":
 
 def match_settings(base: "Settings", given: dict[str, Any]) -> "Settings | None":
     """`base` with the match options among a command's arguments, or None if none of those was given."""
-    from companion.record.settings import TAVLA
+    from companion.record.settings import ENGINE_NAME, TAVLA
 
     changes: dict[str, Any] = dict(TAVLA) if given.get("tavla") else {}
     changes |= {key: given[key] for key in vars(base) if key != "score" and given.get(key) is not None}
@@ -102,8 +106,16 @@ def match_settings(base: "Settings", given: dict[str, Any]) -> "Settings | None"
     if changes.get("clock") and not changes.get("length", base.length):
         raise BadInput("a clock needs a match: give its --length")
     changes |= {key: value.name for key, value in changes.items() if isinstance(value, StrEnum)}
-    if given["names"] is not None:
-        changes["players"] = parse_names(given["names"])
+    if "strength" in changes or changes.get("engine_rolls"):
+        changes.setdefault("engine", True)
+    if "engine" in changes:
+        base = base.against(changes["engine"])
+    if (names := given["names"]) is not None:
+        alone = base.engine and not re.search(f"{COMMAS}|{SEMICOLONS}", names)
+        changes["players"] = parse_names(f"{names},{ENGINE_NAME}" if alone else names)
+        changes.setdefault("engine", alone)  # two names are two people, unless the engine is asked for
+    if changes.get("tutor") and not replace(base, **changes).helped:
+        raise BadInput("the tutor needs --engine or --aids, and a match that is not silent")
     if given["score"] is not None:
         changes["score"] = parse_score(given["score"])
     if given["event"] is not None:

@@ -10,7 +10,17 @@ from typing import Literal
 
 from companion.errors import BadInput
 from companion.record.files import write_match
-from companion.record.gnubg import Cancelled, Decision, Progress, exported, numbered_steps, run_gnubg
+from companion.record.gnubg import (
+    CANDIDATE,
+    CUBE_CHOICE,
+    NUMBER,
+    Cancelled,
+    Decision,
+    Progress,
+    exported,
+    numbered_steps,
+    run_gnubg,
+)
 from companion.record.rating import CubeEquities, double_counts, performance_rating, play_counts, reply_counts
 from companion.record.sheet import CubeAction, Game, Note, SetPosition, Sheet, Step, Turn, facing
 from companion.rules import Cube, Roll, find_play, match_winner, parse_play, position_id
@@ -19,11 +29,6 @@ __all__ = ["Analysis", "Cancelled", "Mistake", "Moment", "Performance", "analyse
 
 MOST_PLIES = 3
 _LONGEST_MATCH = 64  # as far as its match equity table goes
-_NUMBER = r"[-+]?\d+\.\d+"
-_CANDIDATE = re.compile(
-    rf"(?m)^(\*?) +(?:\d+\.|\?\?) +\S+ \S+ +(.+?) +(?:Eq\.|MWC): +({_NUMBER})%?(?: +\( *({_NUMBER}))?"
-)
-_CUBE_CHOICE = re.compile(rf"(?m)^\d\. (No (?:re)?double|\w+, take|\w+, pass) +({_NUMBER})")
 _CUBE_ERRORS = {
     "missed double": ("no double", "double"),
     "wrong double": ("double", "no double"),
@@ -167,7 +172,7 @@ def _commands(plies: int) -> list[str]:
 def _moments(game: int, step: Step, equity: Decision, chance: Decision | None) -> Iterator[Moment]:
     def worth(decision: Decision | None) -> float | None:
         return next(
-            (float(found[3]) for found in _CANDIDATE.finditer(decision.text if decision else "") if found[1]), None
+            (float(found[3]) for found in CANDIDATE.finditer(decision.text if decision else "") if found[1]), None
         )
 
     points, percent = worth(equity), worth(chance)
@@ -179,7 +184,7 @@ def _moments(game: int, step: Step, equity: Decision, chance: Decision | None) -
 
 def _play_mistakes(game: int, step: Step, decision: Decision, hit_and_run: bool) -> Iterator[Mistake]:
     """The play is held against the best one that the table allows."""
-    candidates, turn, played = _CANDIDATE.findall(decision.text), step.entry, step.play()
+    candidates, turn, played = CANDIDATE.findall(decision.text), step.entry, step.play()
     loss = -next((float(behind or 0) for chosen, _, _, behind in candidates if chosen), 0.0)
     if isinstance(turn, Turn) and played and loss > 0:
         before = facing(step.before, turn.player)
@@ -197,7 +202,7 @@ def _play_mistakes(game: int, step: Step, decision: Decision, hit_and_run: bool)
 
 
 def _cube_mistakes(game: int, step: Step, decision: Decision, cube: Cube) -> Iterator[Mistake]:
-    found = re.search(rf"Alert: ({'|'.join(_CUBE_ERRORS)}) \( *({_NUMBER})", decision.text)
+    found = re.search(rf"Alert: ({'|'.join(_CUBE_ERRORS)}) \( *({NUMBER})", decision.text)
     if found and isinstance(step.entry, Turn | CubeAction):
         player, turn = step.entry.player, step.turn + isinstance(step.entry, CubeAction)  # the roll that it came before
         before = position_id(facing(step.before, player))
@@ -207,8 +212,8 @@ def _cube_mistakes(game: int, step: Step, decision: Decision, cube: Cube) -> Ite
 
 def _counted(entry: Turn | CubeAction, decision: Decision) -> int:
     """A turn may hold two decisions: not to double, and the play."""
-    plays = play_counts([float(found[2]) for found in _CANDIDATE.findall(decision.text)])
-    choices = {name.split()[-1].removeprefix("re"): float(worth) for name, worth in _CUBE_CHOICE.findall(decision.text)}
+    plays = play_counts([float(found[2]) for found in CANDIDATE.findall(decision.text)])
+    choices = {name.split()[-1].removeprefix("re"): float(worth) for name, worth in CUBE_CHOICE.findall(decision.text)}
     if len(choices) < 3:
         return plays
     equities = CubeEquities(choices["double"], choices["take"], choices["pass"])

@@ -15,7 +15,7 @@ from companion.rules import START, Cube, Move, Position, Roll, Score, shifts
 
 Mark = Literal["inferred", "made_up", "entered"]
 Void = Literal["tilted", "on_checker", "off_board", "wrong_half", "voided"]
-Author = Literal["referee", "player", "director", "file"]
+Author = Literal["referee", "player", "director", "file", "engine"]
 Refusal = Literal["no_cube", "crawford", "opening", "opponents_cube", "limit", "after_throw"]
 Forfeit = Literal["time", "penalty", "ruling"]
 Stop = Literal["pause", "call", "ruling", "restart", "time"]
@@ -51,7 +51,8 @@ class Event:
 
     @property
     def by_hand(self) -> bool:
-        return self.by in ("player", "director")
+        """Whether it was entered, and not seen."""
+        return self.by in ("player", "director", "engine")
 
 
 def event_to_json(event: Event) -> dict[str, Any]:
@@ -240,6 +241,38 @@ class IllegalPlay(Event):
     before: Position | None = None
 
 
+@dataclass(frozen=True)
+class Chosen(Event):
+    """The engine's play, which a person is to make on the board. The turn is recorded as it is then seen."""
+
+    type = "engine_play"
+    player: int
+    roll: Roll
+    before: Position
+    position: Position
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class Advised(Event):
+    """The tutor's, about the turn with this number, which ended in `position`. `better` is a play or a cube action."""
+
+    type = "advice"
+    player: int
+    about: int
+    position: Position
+    better: str
+    loss: float
+    moves: tuple[Move, ...] = ()
+
+
+@dataclass(frozen=True)
+class PlayedOn(Event):
+    """The tutor's advice was not taken."""
+
+    type = "play_on"
+
+
 # The cube
 
 
@@ -334,7 +367,7 @@ class Undone(Event):
 @dataclass(frozen=True)
 class Warned(Event):
     type = "warning"
-    kind: Literal["set_up", "double", "board"]
+    kind: Literal["set_up", "double", "board", "engine_play"]
     player: int | None = None
     position: Position | None = None
     mend: tuple[Carry, ...] = ()

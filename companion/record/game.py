@@ -64,7 +64,7 @@ class Turn:
 
     @property
     def by_hand(self) -> bool:
-        return self.by in ("player", "director")
+        return self.by in ("player", "director", "engine")
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,9 @@ class Game:
     decided: bool = False  # the opening dice have been thrown, and the starter is to throw afresh
     started: int = 0  # the number of its GameStarted
     awarded: Score = (0, 0)  # the part of `score` that rulings have added since the last game
+    chosen: ev.Chosen | None = None  # the last of each, which the game may have left behind
+    advice: ev.Advised | None = None
+    played_on: bool = False  # since that advice
 
     @property
     def to_act(self) -> int | None:
@@ -93,9 +96,41 @@ class Game:
 
     @property
     def last_play(self) -> Turn | None:
-        """The last line that is not a note, if it is a play."""
-        last = next((turn for turn in reversed(self.turns) if turn.kind != "note"), None)
+        last = self.last_turn
         return last if last and last.kind == "play" else None
+
+    @property
+    def last_turn(self) -> Turn | None:
+        """The last line that is not a note."""
+        return next((turn for turn in reversed(self.turns) if turn.kind != "note"), None)
+
+    def chosen_for(self, player: int | None, roll: Roll | None, before: Position | None) -> ev.Chosen | None:
+        chosen = self.chosen
+        return chosen if chosen and (chosen.player, chosen.roll, chosen.before) == (player, roll, before) else None
+
+    @property
+    def engine_play(self) -> ev.Chosen | None:
+        """For the turn in hand."""
+        return self.chosen_for(self.turn, self.roll, self.position)
+
+    @property
+    def misplay(self) -> ev.Warned | None:
+        """The call, if the engine's last play was surely seen to be made otherwise than it chose."""
+        last = self.last_play
+        chosen = self.chosen_for(last.player, last.roll, last.before) if last and not self.result else None
+        if not (last and chosen) or last.after == chosen.position or last.by_hand or last.mark or last.illegal:
+            return None
+        return ev.Warned("engine_play", last.player, last.after, ev.carries(last.after, chosen.position))
+
+    @property
+    def advised(self) -> bool:
+        """Whether the tutor has spoken of the last turn as it now stands."""
+        last, advice = self.last_turn, self.advice
+        return bool(last and advice and (last.number, last.after) == (advice.about, advice.position))
+
+    @property
+    def open_advice(self) -> ev.Advised | None:
+        return self.advice if self.advised and not self.played_on else None
 
 
 def play_event(
@@ -179,7 +214,13 @@ def advance(game: Game, settings: Settings, entry: Entry) -> Game:
         case ev.OpeningWon(player) if game.opening:
             return replace(game, turn=player, decided=True)
         case ev.Rolled(player, roll) if not game.result:
-            return replace(game, turn=player, roll=roll, thrown=entry.number)
+            return replace(game, turn=player, roll=roll, thrown=entry.number, played_on=True)
+        case ev.Chosen():
+            return replace(game, chosen=event)
+        case ev.Advised():
+            return replace(game, advice=event, played_on=False)
+        case ev.PlayedOn():
+            return replace(game, played_on=True)
         case ev.Played(player):
             fitted = _made_from(game.position, event, settings.hit_and_run)
             position = fitted or event.position  # after a conflict the game goes on as it was written

@@ -18,6 +18,10 @@ from companion.record.sheet import CubeAction, Game, Step
 
 Progress = Callable[[int, int], None]
 
+NUMBER = r"[-+]?\d+\.\d+"
+# Whether it was played, the play, its worth, and how far that is behind the best.
+CANDIDATE = re.compile(rf"(?m)^(\*?) +(?:\d+\.|\?\?) +\S+ \S+ +(.+?) +(?:Eq\.|MWC): +({NUMBER})%?(?: +\( *({NUMBER}))?")
+CUBE_CHOICE = re.compile(rf"(?m)^\d\. (No (?:re)?double|\w+, take|\w+, pass) +({NUMBER})")
 _POLL_SECONDS = 0.2
 
 

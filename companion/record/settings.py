@@ -11,6 +11,7 @@ LONGEST_NAME = 100
 MOST_AUTO_DOUBLES = 6
 HIGHEST_SCORE = 999_999
 LONGEST_TIME = 86_400  # seconds
+ENGINE, ENGINE_NAME = 1, "GNU BG"
 OWN_TAGS = ("Match ID", "EventDate", "EventTime")  # true of one match only
 TAVLA = {"cube": False, "opening": "afresh", "backgammons": False, "hit_and_run": False}
 
@@ -29,7 +30,7 @@ class Settings:
     on_checker: Literal["void", "valid"] = "void"  # a die that lies flat on a checker
     landing: Literal["anywhere", "right_half"] = "anywhere"
     silent: bool = False  # only the director is told of faults
-    aids: bool = False  # the players may be shown pip counts
+    aids: bool = False  # the players may be shown pip counts, hints and the tutor
     tags: tuple[tuple[str, str], ...] = ()  # for the head of a match file, such as ("Event", "Club night")
     cube_limit: int | None = None  # the highest value that the cube may take
     clock: bool = False  # in match play
@@ -38,6 +39,10 @@ class Settings:
     reserve_less: int = 60  # seconds off it for each point that either player has when the clock is first started
     backgammons: bool = True  # one counts three; else two, like a gammon
     hit_and_run: bool = True  # a checker that hits in its own home board may move on in that turn
+    engine: bool = False  # GNU Backgammon is the second player
+    strength: int = 3  # its, from 1 to 5
+    engine_rolls: bool = False  # the table rolls for it; else its opponent throws
+    tutor: bool = False  # a blunder stops play
 
     def __post_init__(self) -> None:
         if not all(name.strip() and len(name) <= LONGEST_NAME for name in self.players):
@@ -55,6 +60,8 @@ class Settings:
             raise BadInput(f"the limit on automatic doubles must be from 0 to {MOST_AUTO_DOUBLES}")
         if not all(0 <= seconds <= LONGEST_TIME for seconds in (self.delay, self.reserve, self.reserve_less)):
             raise BadInput(f"the clock's times must be from 0 to {LONGEST_TIME:,} seconds")
+        if not 1 <= self.strength <= 5:
+            raise BadInput("the engine's strength must be from 1 to 5")
         if self.clock and not (self.delay or self.reserve):
             raise BadInput("a clock needs a delay or a reserve")
 
@@ -69,6 +76,16 @@ class Settings:
         """What a single game (1), a gammon (2) or a backgammon (3) is worth."""
         return points_won(value, cube, self.money and self.jacoby, self.backgammons)
 
+    def against(self, engine: bool) -> "Settings":
+        """With GNU Backgammon in the second seat, or out of it."""
+        first, second = self.players
+        second = "Light" if second == ENGINE_NAME else second
+        return replace(
+            self,
+            engine=engine,
+            players=(first, ENGINE_NAME if engine else second),
+        )
+
     def for_rematch(self) -> "Settings":
         return replace(self, score=(0, 0), tags=tuple(tag for tag in self.tags if tag[0] not in OWN_TAGS))
 
@@ -80,3 +97,8 @@ class Settings:
     @property
     def timed(self) -> bool:
         return self.clock and not self.money
+
+    @property
+    def helped(self) -> bool:
+        """Whether hints, the legal plays and the tutor may be shown."""
+        return (self.aids or self.engine) and not self.silent

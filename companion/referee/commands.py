@@ -171,6 +171,45 @@ class SetScore(Command):
 
 
 @dataclass(frozen=True)
+class NameStarter(Command):
+    """Whose the opening throw is, which a camera cannot tell."""
+
+    type = "starter"
+    player: int
+
+
+@dataclass(frozen=True)
+class ChoosePlay(Command):
+    """The engine's play, for a person to make."""
+
+    type = "engine_play"
+    moves: str
+    roll: Roll
+
+
+@dataclass(frozen=True)
+class Advise(Command):
+    """The tutor's: the last turn, which has this number, loses so much equity against the `better` choice."""
+
+    type = "advise"
+    number: int
+    better: str
+    loss: float
+
+
+@dataclass(frozen=True)
+class TakeBack(Command):
+    """The turn that the tutor has stopped at."""
+
+    type = "take_back"
+
+
+@dataclass(frozen=True)
+class PlayOn(Command):
+    type = "play_on"
+
+
+@dataclass(frozen=True)
 class Correct(Edit):
     """Change the roll, the moves or both of the play with this number: by default the turn in hand, or the last."""
 

@@ -8,11 +8,12 @@ from companion.errors import BadInput, IllegalEntry
 from companion.record import events as ev
 from companion.record.game import Game, play_event
 from companion.record.seating import Seating
+from companion.record.settings import ENGINE
 from companion.record.sheet import facing, made_up_roll
 from companion.referee import commands as cmd
 from companion.referee.scorer import Scorer
-from companion.rules import Position, Roll, diagnose, legal_results, opening, parse_play
-from companion.views.words import refusal_words
+from companion.rules import Play, Position, Roll, diagnose, find_play, legal_results, opening, parse_play
+from companion.views.words import fault_words, refusal_words
 
 _REPLIES: dict[str, type[ev.Took | ev.Passed | ev.Beavered]] = {
     "take": ev.Took,
@@ -89,7 +90,7 @@ class Entries:
         before, settings = self.game.position, self._scorer.match.settings
         fault = diagnose(facing(before, player), roll, facing(after, player), settings.hit_and_run)
         if fault and not (stand or (settings.silent and self._scorer.by == "player")):
-            raise IllegalEntry(fault.words(settings.players[player]))
+            raise IllegalEntry(fault_words(fault, settings.players[player]))
         after = facing(facing(after, player).checked(), player)
         self._scorer.add(play_event(player, roll, before, after, "entered", settings.hit_and_run))
 
@@ -131,6 +132,38 @@ class Entries:
         seating = self._ready or match.seating or Seating()
         self._scorer.add(ev.Swapped() if match.playing else ev.Seated(replace(seating, dark=1 - seating.dark)))
 
+    def choose(self, roll: Roll, moves: str) -> None:
+        game, settings = self.game, self._scorer.match.settings
+        if not settings.engine or ENGINE not in on_turn(game):
+            raise BadInput("it is not the engine's turn")
+        play = self._legal(facing(game.position, ENGINE), roll, moves)
+        self._scorer.add(ev.Chosen(ENGINE, ordered(roll), game.position, facing(play.result, ENGINE), play.moves))
+
+    def advise(self, command: cmd.Advise) -> None:
+        match = self._scorer.match
+        turn = match.game.last_turn if match.game and match.settings.helped else None
+        if turn is None or turn.number != command.number or turn.player is None:
+            raise BadInput("the tutor has no say about that turn")
+        moves = self._legal(facing(turn.before, turn.player), turn.roll, command.better).moves if turn.roll else ()
+        self._scorer.add(ev.Advised(turn.player, turn.number, turn.after, command.better, command.loss, moves))
+
+    def _legal(self, before: Position, roll: Roll, moves: str) -> Play:
+        if play := find_play(before, roll, parse_play(before, roll, moves), self._scorer.match.settings.hit_and_run):
+            return play
+        raise IllegalEntry("that is not a legal play")
+
+    @property
+    def advice(self) -> ev.Advised | None:
+        match = self._scorer.match
+        return match.game.open_advice if match.game and not match.over else None
+
+    def take_back(self, advice: ev.Advised) -> None:
+        """Its roll is then to be played again."""
+        _, turn = self._scorer.match.find(advice.about) or (None, None)
+        self._take_back(advice.about, advice.about)
+        if turn and turn.roll and not self.game.roll:
+            self._scorer.add(ev.Rolled(advice.player, turn.roll))
+
     def undo(self) -> None:
         """Takes back all that a person's last command did, or else the last thing that the referee recorded."""
         record = self._scorer.record
@@ -141,9 +174,14 @@ class Entries:
         first, event = last, record.events[last]
         while event.by_hand and first > 1 and record.events[first - 1].t == event.t:
             first -= 1
-        # Whatever the referee has said since, such as the next roll, was said of a turn that is no more.
-        said = (ev.Rolled, ev.ThrowRejected, ev.ThrowWithdrawn, ev.IllegalPlay, ev.Noted)
-        later = [n for n in range(last + 1, len(record.events)) if isinstance(record.events[n], said)]
+        self._take_back(first, last)
+
+    def _take_back(self, first: int, last: int) -> None:
+        record = self._scorer.record
+        # Whatever the referee has said since, and the engine has done, was of a turn that is no more.
+        said = (ev.Rolled, ev.ThrowRejected, ev.ThrowWithdrawn, ev.IllegalPlay, ev.Noted, ev.PlayedOn)
+        since = enumerate(record.events[last + 1 :], last + 1)
+        later = [n for n, event in since if isinstance(event, said) or event.by == "engine"]
         numbers = {
             *range(first, last + 1),
             *later,
@@ -154,6 +192,8 @@ class Entries:
 
     def _can_undo(self, number: int) -> bool:
         event, match = self._scorer.record.events[number], self._scorer.match
+        if event.by == "engine":  # it would only do the same again
+            return False
         if isinstance(event, ev.Undone):
             return event.by_hand and not event.stepwise
         if isinstance(event, ev.Corrected | ev.Inserted):

@@ -21,7 +21,7 @@ from companion.referee.timekeeper import Timekeeper
 from companion.rules import START, Roll, game_value
 from companion.tracking.observation import Throw
 
-_PASS_THE_TURN = (cmd.EnterRoll, cmd.EnterPlay, cmd.EnterCube, cmd.Undo, cmd.SwapColours)
+_PASS_THE_TURN = (cmd.EnterRoll, cmd.EnterPlay, cmd.EnterCube, cmd.Undo, cmd.TakeBack, cmd.SwapColours)
 
 
 class Orders:
@@ -69,6 +69,22 @@ class Orders:
                 follower.restart(keep_dice=True)
             case cmd.Confirm() if timekeeper.out_of_time is not None:
                 self._obey(cmd.Forfeit())
+            case cmd.ChoosePlay(moves, roll):
+                entries.choose(roll, moves)
+            case cmd.Advise():
+                entries.advise(command)
+            case cmd.TakeBack() if entries.advice:
+                entries.take_back(entries.advice)
+                follower.restart(undone=True)
+            case cmd.PlayOn() | cmd.Confirm() if entries.advice:
+                scorer.add(ev.PlayedOn())
+            case cmd.TakeBack() | cmd.PlayOn():
+                raise BadInput("the tutor has not stopped play")
+            case cmd.NameStarter(player):
+                if not entries.begin().opening or entries.game.roll:
+                    raise BadInput("the game has been started already")
+                scorer.add(ev.OpeningWon(player))
+                follower.restart(keep_dice=True)
             case cmd.Confirm() if scorer.match.questions and not self._stoppage:
                 self._edit(cmd.Answer(scorer.match.questions[-1][0], 0))
             case cmd.LetStand() | cmd.Confirm():
@@ -95,7 +111,7 @@ class Orders:
                 follower.restart()
                 last = scorer.added[-1]
                 if isinstance(last, ev.IllegalStood) and scorer.match.settings.silent:
-                    scorer.add(call := illegal_call(last, scorer.match.settings.hit_and_run))
+                    scorer.add(call := illegal_call(last, scorer.match))
                     follower.calls.take_up(call, None)
 
     def _enter(self, command: cmd.Command) -> None:
@@ -219,7 +235,7 @@ class Orders:
             follower.restart()
 
     def _let_stand(self) -> None:
-        follower = self._follower
+        follower, game = self._follower, self._scorer.match.playing
         match follower.calls.showing:
             case ev.ThrowRejected(player):
                 throw = follower.tracker.dice.throws[-1] if follower.tracker.dice.throws else None
@@ -233,8 +249,9 @@ class Orders:
             case ev.IllegalPlay():  # it was tapped in, and stands already
                 follower.calls.take_up(None, None)
             case ev.Warned("board" | "set_up"):
-                game = self._scorer.match.playing
                 self.obey(cmd.TakeBoard(game.turn if game else None))
+            case _ if game and game.misplay and game.last_play:
+                self._edit(cmd.Accept(game.last_play.number))
             case _:
                 raise BadInput("there is no illegal play or void throw to let stand")
 

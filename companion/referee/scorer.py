@@ -75,6 +75,10 @@ class Scorer:
         for n, game in enumerate(match.games):
             if game.result and (n >= len(before.games) or game.result != before.games[n].result):
                 self.add(ev.GameEnded(*game.result, score_after(game.score, game.result)))
+        misplay, called = (each.game.misplay if each.game else None for each in (match, before))
+        if misplay and misplay != called:
+            with self.writing_as("referee"):
+                self.add(misplay)
         if match.winner not in (None, before.winner):
             self.add(ev.MatchEnded(match.winner, match.score))
 

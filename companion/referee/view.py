@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from companion.decoding.cube import refusal
+from companion.decoding.history import State
 from companion.record import events as ev
 from companion.record.clock import Clock
 from companion.record.events import Carry
 from companion.record.match import Match
 from companion.record.seating import Seating
-from companion.rules import START, Cube, Position, Roll
+from companion.record.settings import ENGINE
+from companion.rules import START, Cube, Position, Roll, notation
 from companion.views.words import describe, roll_name
 
 Phase = Literal["set_up", "opening", "to_throw", "to_play", "doubled", "over", "paused"]
@@ -19,7 +22,7 @@ Sight = Literal["none", "watching", "hand", "blind"]
 class Alert:
     """A fault that is still on the table, with the position as seen and the checkers to move to mend it."""
 
-    kind: Literal["void_throw", "illegal_play", "set_up", "double", "board", "lost"]
+    kind: Literal["void_throw", "illegal_play", "set_up", "double", "board", "lost", "engine_play"]
     text: str
     player: int | None = None
     position: Position | None = None
@@ -40,6 +43,9 @@ class View:
     alert: Alert | None
     text: str
     clock: Clock | None = None
+    starter: int | None = None  # whose the opening throw seems to be, against the engine
+    engine_play: ev.Chosen | None = None  # still to be made
+    has_cube: bool = False  # the player on turn may double, or might have before the throw
 
 
 def alert_of(call: ev.IllegalPlay | ev.ThrowRejected | ev.Warned | ev.Lost, match: Match) -> Alert:
@@ -61,6 +67,7 @@ def view_of(
     dice: Roll | None,
     ready: Seating | None,
     clock: Clock | None = None,
+    starter: int | None = None,
 ) -> View:
     """`dice` are in view but not yet known to be anybody's; `ready` is how the next game has been set up."""
     game = match.playing
@@ -83,8 +90,29 @@ def view_of(
         phase, text = ("to_play", f"{who} to play {roll_name(roll)}.") if roll else ("to_throw", f"{who} to throw.")
         if turn is None and roll and game.opening and not game.decided:
             text = f"The opening roll is {roll_name(roll)}."
+    chosen = game.chosen_for(starter if turn is None else turn, roll, game.position) if game else None
+    if match.settings.engine and phase not in ("paused", "over", "set_up"):
+        text = _against_the_engine(match, phase, chosen, sight != "none") or text
+    if game and alert is None and game.misplay:
+        alert = alert_of(game.misplay, match)
+    has_cube = bool(game and turn is not None and not refusal(match.settings, State.of(match, 0), turn))
     if clock and clock.stopped == "time" and clock.player is not None and not match.over:
         text = f"{match.settings.players[clock.player]} is out of time."
     seating = (None if game else ready) or match.seating or Seating()
     position, cube = (shown.position, shown.cube) if shown else (START, Cube())
-    return View(match, phase, sight, seating, position, turn, roll, cube, offer, alert, text, clock)
+    return View(
+        match, phase, sight, seating, position, turn, roll, cube, offer, alert, text, clock, starter, chosen, has_cube
+    )
+
+
+def _against_the_engine(match: Match, phase: Phase, chosen: ev.Chosen | None, watched: bool) -> str | None:
+    game, name = match.playing, match.settings.players[ENGINE]
+    if chosen:
+        return f"Play {notation(chosen.moves)} for {name}." if chosen.moves else f"{name} cannot move. Lift the dice."
+    if phase == "opening" and watched:
+        return f"Throw your die on your right, and {name}'s on your left."
+    if game is None or game.to_act != ENGINE:
+        return None
+    if game.open_advice:
+        return f"{name} waits."
+    return f"Throw for {name}." if phase == "to_throw" and not match.settings.engine_rolls else f"{name} is thinking."

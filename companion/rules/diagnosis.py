@@ -1,6 +1,6 @@
 """Why a play is illegal, and how to put it right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations, permutations
@@ -44,6 +44,7 @@ class Diagnosis:
     advice: str
     nearest: Play
     mend: tuple[Shift, ...]
+    plain: str = ""  # for someone who cannot read the notation in the deed
 
     def words(self, name: str) -> str:
         return f"{name} {self.deed}. {self.advice}."
@@ -53,6 +54,7 @@ class _Finding(NamedTuple):
     fault: Fault
     deed: str
     lead: str = "Nearest legal play"
+    plain: str = ""
 
 
 _BAR_IGNORED = _Finding(Fault.BAR_IGNORED, "moved another checker while one was still on the bar")
@@ -84,7 +86,7 @@ def diagnose(position: Position, roll: Roll, after: Position, hit_and_run: bool 
         or _not_by_the_dice(position, roll, after, nearest)
     )
     advice = f"{finding.lead}: {nearest.notation}" if nearest.moves else f"{_name(roll)} cannot be played"
-    return Diagnosis(finding.fault, finding.deed, advice, nearest, shifts(after, nearest.result))
+    return Diagnosis(finding.fault, finding.deed, advice, nearest, shifts(after, nearest.result), finding.plain)
 
 
 def _lacks(after: Position, play: Play, point: int) -> bool:
@@ -206,7 +208,7 @@ def _not_by_the_dice(before: Position, roll: Roll, after: Position, nearest: Pla
         forward = all(move.target < move.source for move in moves)
         moves = max(
             (paired for paired in pairings if not forward or all(move.target < move.source for move in paired)),
-            key=lambda paired: len(paired) - len(_misfits(paired, dice)),
+            key=lambda paired: _fit(*_misfits(paired, dice)),
         )
     last = rearmost(after.mover)
     for source, target, _ in moves:
@@ -218,20 +220,39 @@ def _not_by_the_dice(before: Position, roll: Roll, after: Position, nearest: Pla
         return _EARLY_BEAR_OFF
     played = notation(moves)
     if not nearest.moves:
-        return _Finding(Fault.CANNOT_MOVE, f"played {played}")
+        return _Finding(Fault.CANNOT_MOVE, f"played {played}", plain="No checker may move with this roll.")
     if len(moves) > len(dice):
         return _Finding(Fault.TOO_MANY_MOVES, f"moved {len(moves)} checkers with {_name(roll)}")
-    for source, target, _ in _misfits(moves, dice):
+    misfits, left = _misfits(moves, dice)
+    for source, target, _ in misfits:
         if target == OFF:
             return _Finding(Fault.WRONG_BEAR_OFF, f"bore off from {point_name(source)}, too far for this {_name(roll)}")
     pips = sum(move.source - move.target for move in moves)
+    deed = f"played {played}, which does not fit {_name(roll)}"
     if pips != sum(dice) and after.mover[OFF] == before.mover[OFF]:
-        return _Finding(Fault.MISCOUNT, f"played {played}, which is {pips} pip{'s' * (pips != 1)}, with {_name(roll)}")
-    return _Finding(Fault.MISCOUNT, f"played {played}, which does not fit {_name(roll)}")
+        deed = f"played {played}, which is {pips} pip{'s' * (pips != 1)}, with {_name(roll)}"
+    return _Finding(Fault.MISCOUNT, deed, plain=_miscount(misfits, left))
 
 
-def _misfits(moves: list[Move], dice: tuple[int, ...]) -> list[Move]:
-    """The moves that are left over when each in turn takes the dice that add up to it."""
+def _fit(misfits: list[Move], left: list[int]) -> tuple[int, bool]:
+    """A move that is wrong is more likely to have had a die than none."""
+    return -len(misfits), bool(left)
+
+
+def _miscount(misfits: list[Move], left: list[int]) -> str:
+    if not (misfits and left):
+        return "The checkers did not go by the dice."
+    went = " and ".join(str(move.source - move.target) for move in misfits)
+    return f"{'Those checkers' if misfits[1:] else 'That checker'} went {went}. {dice_words(left)}."
+
+
+def dice_words(dice: Sequence[int]) -> str:
+    high, low = max(dice), min(dice)
+    return f"The die shows {high}" if len(dice) == 1 else f"The dice show {high} and {low}"
+
+
+def _misfits(moves: list[Move], dice: tuple[int, ...]) -> tuple[list[Move], list[int]]:
+    """The moves and the dice that are left over when each move in turn takes the dice that add up to it."""
     left, misfits = list(dice), []
     for move in sorted(moves, key=lambda move: move.target == OFF):
         pips = move.source - move.target
@@ -241,4 +262,4 @@ def _misfits(moves: list[Move], dice: tuple[int, ...]) -> list[Move]:
             misfits.append(move)
         for die in chosen or ():
             left.remove(die)
-    return misfits
+    return misfits, left

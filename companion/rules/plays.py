@@ -56,13 +56,13 @@ def is_legal(position: Position, roll: Roll, after: Position, hit_and_run: bool 
 @lru_cache(maxsize=16)
 def beginnings(position: Position, roll: Roll, hit_and_run: bool = True) -> frozenset[Position]:
     """The positions on the way to a legal result, the unchanged one among them."""
-    results, traps = legal_results(position, roll, hit_and_run), _traps(position, hit_and_run)
+    results, traps = legal_results(position, roll, hit_and_run), traps_of(position, hit_and_run)
     found: set[Position] = set()
     for dice in orders(roll):
-        stages = list(_stages(position, dice, traps))
-        ahead = results.intersection(stages[-1])
-        for stage, die in reversed(list(zip(stages[:-1], dice, strict=False))):
-            ahead = frozenset(start for start in stage if not ahead.isdisjoint(_advance({start: ()}, die, traps)))
+        reached = list(stages(position, dice, traps))
+        ahead = results.intersection(reached[-1])
+        for stage, die in reversed(list(zip(reached[:-1], dice, strict=False))):
+            ahead = frozenset(start for start in stage if not ahead.isdisjoint(advance({start: ()}, die, traps)))
             found |= ahead
     return frozenset(found - results)
 
@@ -108,10 +108,10 @@ def orders(roll: Roll) -> tuple[tuple[int, ...], ...]:
 
 
 def _ways(position: Position, roll: Roll, hit_and_run: bool) -> Mapping[Position, tuple[Move, ...]]:
-    return _search(position, max(roll), min(roll), _traps(position, hit_and_run))
+    return _search(position, max(roll), min(roll), traps_of(position, hit_and_run))
 
 
-def _traps(position: Position, hit_and_run: bool) -> Points:
+def traps_of(position: Position, hit_and_run: bool) -> Points:
     """The points on which a checker that hits has to stay."""
     return () if hit_and_run else tuple(point for point in range(1, HOME + 1) if position.other[BAR - point] == 1)
 
@@ -120,7 +120,7 @@ def _traps(position: Position, hit_and_run: bool) -> Points:
 def _search(position: Position, high: int, low: int, traps: Points) -> Mapping[Position, tuple[Move, ...]]:
     if not 1 <= low <= high <= 6:
         raise BadInput(f"{high}-{low} is not a roll")
-    first, *others = (list(_stages(position, dice, traps)) for dice in orders((high, low)))
+    first, *others = (list(stages(position, dice, traps)) for dice in orders((high, low)))
     for second in others:
         if len(second) > len(first):
             return second[-1]
@@ -129,18 +129,18 @@ def _search(position: Position, high: int, low: int, traps: Points) -> Mapping[P
     return first[-1]  # when only one die can be played and either could be, this is the higher
 
 
-def _stages(position: Position, dice: tuple[int, ...], traps: Points) -> Iterator[Ways]:
+def stages(position: Position, dice: tuple[int, ...], traps: Points) -> Iterator[Ways]:
     """What can be reached with none of the dice, with the first, and so on for as long as any can be played."""
     ways: Ways = {position: ()}
     yield ways
     for die in dice:
-        ways = _advance(ways, die, traps, downward=len(dice) == 4 and not traps)
+        ways = advance(ways, die, traps, downward=len(dice) == 4 and not traps)
         if not ways:
             return
         yield ways
 
 
-def _advance(ways: Ways, die: int, traps: Points = (), downward: bool = False) -> Ways:
+def advance(ways: Ways, die: int, traps: Points = (), downward: bool = False) -> Ways:
     """Play one more die in every legal manner. A double loses no result by being played from the back forward."""
     reached: Ways = {}
     for (mover, other), moves in ways.items():
@@ -151,7 +151,7 @@ def _advance(ways: Ways, die: int, traps: Points = (), downward: bool = False) -
             sources = [point for point in range(top, OFF, -1) if mover[point]]
         if traps:
             held = [point for point in traps if mover[point] == 1]
-            free = (way[-1].source for way in _advance({Position(mover, other): ()}, die).values())
+            free = (way[-1].source for way in advance({Position(mover, other): ()}, die).values())
             sources = [source for source in free if source not in held] or sources
         for source in sources:
             target = source - die

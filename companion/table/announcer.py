@@ -11,6 +11,7 @@ from companion.views.words import describe
 CUBE = (ev.Doubled, ev.Took, ev.Passed, ev.Beavered)
 GOOD = (ev.Rolled, ev.Played, ev.Answered, ev.Undone, ev.Corrected, ev.Found, ev.GameStarted, *CUBE)
 SPOKEN = (ev.Rolled, ev.OpeningTied, ev.GameEnded, ev.MatchEnded, ev.Question, ev.Lost, ev.Forfeited, ev.Awarded, *CUBE)
+ENGINES = (ev.Chosen, ev.Played, ev.Resigned, ev.Advised)
 
 
 class Announcer:
@@ -35,7 +36,7 @@ class Announcer:
         self._unsaved = bool(snapshot.unsaved)
         if calls:
             self._voice.say(" ".join(calls), urgent=True)
-        elif news := [_spoken(event, snapshot) for event in events if isinstance(event, SPOKEN)]:
+        elif news := [_spoken(event, snapshot) for event in events if _is_spoken(event)]:
             self._voice.say(" ".join(news))
 
     def _light(self, lasting: Signal | None, events: Sequence[ev.Event]) -> None:
@@ -52,6 +53,10 @@ class Announcer:
             self._panel.show("good")
         elif changed:
             self._panel.show(None)
+
+
+def _is_spoken(event: ev.Event) -> bool:
+    return isinstance(event, SPOKEN) or (event.by == "engine" and isinstance(event, ENGINES))
 
 
 def is_call(event: ev.Event) -> bool:

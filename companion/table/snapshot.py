@@ -39,3 +39,9 @@ class Snapshot:
     @property
     def live(self) -> bool:
         return self.count > 0 and not self.match.over
+
+    @property
+    def sees_checkers(self) -> bool:
+        """Whether a camera or sensors follow them, so that plays need not be entered."""
+        filmed = self.camera == "board" and self.status != "camera_lost"
+        return self.status != "by_hand" and (filmed or (self.sensors and self.status != "sensors_lost"))

@@ -10,7 +10,7 @@ from companion.record.game import FORFEITS, VALUES, Turn, note_words
 from companion.record.match import Match
 from companion.record.seating import Seating
 from companion.record.sheet import facing
-from companion.rules import BAR, OFF, START, Move, Roll, diagnose, notation
+from companion.rules import BAR, OFF, START, Diagnosis, Move, Roll, diagnose, notation
 
 _VOIDS = {
     "tilted": "a die is cocked",
@@ -181,11 +181,22 @@ def describe(event: ev.Event, match: Match) -> str:
             deed = f"plays {roll_name(roll)}: {notation(moves)}" if moves else f"cannot play {roll_name(roll)}"
             return f"{names[player]} {deed}{_MARKS.get(mark or '', '')}."
         case ev.IllegalPlay(player, roll, position, reason, _, before):
+            if match.game and (chosen := match.game.chosen_for(player, roll, before)):
+                return _misplay(chosen, names)
             rule = match.settings.hit_and_run
             found = before and diagnose(facing(before, player), roll, facing(position, player), rule)
-            return found.words(names[player]) if found else reason
+            return fault_words(found, names[player]) if found else reason
         case ev.Question():
             return event.text or _question(event, names)
+        case ev.Chosen(player, roll, _, _, moves):
+            deed = f"chooses {notation(moves)}" if moves else f"cannot play {roll_name(roll)}"
+            return f"{names[player]} {deed}."
+        case ev.Advised(player, _, _, better, loss):
+            return f"The tutor calls that a blunder by {names[player]}. Better by {loss:.3f}: {better}."
+        case ev.PlayedOn():
+            return "Play goes on."
+        case ev.Warned("engine_play") if match.game and match.game.chosen:
+            return _misplay(match.game.chosen, names)
         case ev.Warned():
             return event.text or _warning(event, names)
         case ev.Noted():
@@ -218,6 +229,14 @@ def describe(event: ev.Event, match: Match) -> str:
         case ev.Paused(paused):
             return "Paused." if paused else "Watching again."
     raise TypeError(f"no words for {event!r}")
+
+
+def fault_words(fault: Diagnosis, name: str) -> str:
+    return f"{fault.plain} {fault.words(name)}".lstrip()
+
+
+def _misplay(chosen: ev.Chosen, names: tuple[str, str]) -> str:
+    return f"That is not the play that {names[chosen.player]} chose, {play_label(chosen.roll, chosen.moves)}."
 
 
 def refusal_words(refusal: ev.Refusal) -> str:

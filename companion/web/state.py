@@ -5,9 +5,9 @@ from typing import Any
 
 from companion.record.clock import Clock
 from companion.record.codec import to_json
-from companion.record.events import Carry, Corrected, Event
+from companion.record.events import Advised, Carry, Chosen, Corrected, Event
 from companion.record.journal import Listing
-from companion.record.match import Game, Turn
+from companion.record.match import Game, Match, Turn
 from companion.record.seating import Seating
 from companion.referee.view import Alert
 from companion.table.snapshot import Snapshot
@@ -53,6 +53,10 @@ def state(snapshot: Snapshot, role: Role) -> Json:
         "cube": view.cube._asdict(),
         "offer": view.offer,
         "clock": clock(view.clock) if view.clock else None,
+        "may_double": view.has_cube and view.phase == "to_throw",
+        "helped": settings.helped,
+        "engine_play": _drawn(view.engine_play, match) if view.engine_play else None,
+        "advice": _advice(match) if settings.helped and not match.over else None,
         "alert": _alert(alert) if alert else None,
         "questions": questions(audience),
         "turns": [turn(one) for one in audience.turns(game)] if game else [],
@@ -68,6 +72,17 @@ def clock(reading: Clock) -> Json:
         "running": reading.running,
         "stopped": reading.stopped,
     }
+
+
+def _drawn(told: Chosen | Advised, match: Match) -> Json:
+    return {"text": describe(told, match), "moves": [carry(Carry(told.player, *move[:2])) for move in told.moves]}
+
+
+def _advice(match: Match) -> Json | None:
+    game = match.game
+    if not (game and game.open_advice and game.last_turn):
+        return None
+    return _drawn(game.open_advice, match) | {"player": game.last_turn.player, "position": game.last_turn.before}
 
 
 def _alert(alert: Alert) -> Json:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.cli.options import match_settings
 from companion.cli.terminal.board import draw_board
 from companion.cli.terminal.typed import HELP, parse_typed
 from companion.errors import BadInput
@@ -60,6 +61,9 @@ TYPED = {
     "done light": cmd.EndTurn(player=1),
     "clock stop": cmd.StopClock(),
     "clock light 1:30": cmd.SetClock(1, 90),
+    "on": cmd.PlayOn(),
+    "back": cmd.TakeBack(),
+    "starts light": cmd.NameStarter(1),
     "forfeit": cmd.Forfeit(),
     "penalty light 2": cmd.Penalty(1, 2),
     "new": cmd.StartMatch(replace(SETTINGS, score=(0, 0))),
@@ -76,6 +80,7 @@ def test_a_typed_line_is_its_command(line):
 def test_every_command_of_the_referee_can_be_typed():
     every = {kind for kind in vars(cmd).values() if isinstance(kind, type) and getattr(kind, "type", "")}
     every -= {cmd.Prepare, cmd.Revert}  # `names` and `undo` serve for these
+    every -= {cmd.ChoosePlay, cmd.Advise}  # the engine's own
     assert {type(command) for command in TYPED.values()} == every
 
 
@@ -139,3 +144,17 @@ def test_the_example_in_the_greeting_works_as_the_first_entry():
     referee = Referee()
     referee.obey(parse_typed("31 8/5 6/5", referee.view()), 0.0)
     assert [(turn.player, turn.text) for turn in referee.match.game.turns] == [(0, "8/5 6/5")]
+
+
+@pytest.mark.parametrize(
+    ("last", "given", "players", "engine"),
+    [
+        (Settings(("Ann", "Bob")), {"engine": True}, ("Ann", "GNU BG"), True),
+        (Settings(), {"strength": 5, "names": "Cy"}, ("Cy", "GNU BG"), True),
+        (Settings().against(True), {"names": "Cy,Di"}, ("Cy", "Di"), False),
+        (Settings().against(True), {"engine": False}, ("Dark", "Light"), False),
+    ],
+)
+def test_the_engine_takes_the_second_seat_and_gives_it_up(last, given, players, engine):
+    settings = match_settings(last, {"names": None, "score": None, "event": None} | given)
+    assert (settings.players, settings.engine) == (players, engine)

@@ -22,6 +22,7 @@ from companion.views.words import contract_json, describe
 PLAY = play_event(0, (3, 1), START, START.moved([Move(8, 5), Move(6, 5)]))
 EVERY_KIND = [
     *(ev.MatchStarted(Settings()), ev.SettingsChanged(Settings(silent=True)), ev.GameStarted(Seating())),
+    *(ev.Chosen(0, (3, 1), START, PLAY.position, PLAY.moves), ev.Advised(0, 3, START, "take", 0.1), ev.PlayedOn()),
     *(ev.Forfeited(0, "time"), ev.Awarded((2, -1)), ev.ClockSet(1, (3.5, 0.0), 12.0, "time")),
     *(ev.Seated(Seating(1, 0)), ev.Swapped(), ev.BoardTaken(START, None, Cube(2, 1)), ev.Resigned(0, 2, "inferred")),
     *(ev.GameEnded(1, 2, "resigned", (0, 2)), ev.MatchEnded(None, (0, 2)), ev.OpeningTied(), ev.Rolled(0, (3, 1))),

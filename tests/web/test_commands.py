@@ -135,3 +135,15 @@ def test_in_a_silent_match_rulings_are_the_directors(tapped, phone):
     assert "only the director" in player.post("/api/commands", type="undo").json()["error"]
     clock = player.post("/api/commands", type="end_turn", player=0).json()["clock"]
     assert clock == {"left": [540, 540], "delay": 12, "player": 1, "running": True, "stopped": None}
+
+
+def test_aids_are_refused_to_watchers_and_in_a_silent_match(tapped, phone):
+    draft = {"start": START, "position": START, "player": 0, "roll": [6, 5], "point": 24}
+    player = phone(tapped.table, Role.player)
+    assert [way[-1]["to"] for way in player.post("/api/continuations", **draft).json()["ways"]] == [18, 13]
+    for fault in ({"point": 23}, {"start": [[1], [2]]}, {"roll": [0, 7]}):
+        assert player.post("/api/continuations", **draft | fault).status_code == 400
+    tapped.do(StartMatch(replace(SILENT, aids=True)), EnterRoll((6, 5)))
+    assert player.post("/api/continuations", **draft).status_code == 403
+    assert player.post("/api/hint").status_code == player.get("/api/plays").status_code == 400
+    assert phone(tapped.table).post("/api/hint").status_code == 403

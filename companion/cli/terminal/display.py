@@ -125,6 +125,11 @@ class Display:
             self._box(title, [text, "" if text.endswith(mend[1:]) else mend], "red")
         elif isinstance(event, ev.ClockSet) and event.stopped == "time":
             self._box("OUT OF TIME", [text, "Type forfeit to confirm it, or give more time: clock PLAYER 1:00"], "red")
+        elif isinstance(event, ev.Chosen):
+            carries = ev.carries(event.before, event.position)
+            self._box("ITS PLAY", [text, *(mend_words((one,), match.settings.players) for one in carries)], "cyan")
+        elif isinstance(event, ev.Advised):
+            self._box("TUTOR", [text, "Type back to take it back, or on to play on."], "yellow")
         elif isinstance(event, ev.Question):
             options = [
                 f"  {number}  {option_label(option, match.settings.players)}"

@@ -10,6 +10,8 @@ from companion.cli.terminal.display import Display
 from companion.cli.terminal.turns import turn_lines
 from companion.cli.terminal.typed import HELP, parse_typed
 from companion.errors import BadInput
+from companion.record.engine import Engine
+from companion.table import decisions
 from companion.table.table import Table
 from companion.views.roles import Audience, Role
 from companion.views.words import clock_words, describe, option_label
@@ -68,6 +70,11 @@ class Keyboard:
             case ["clock"]:
                 clock = snapshot.view.clock
                 say(clock_words(clock, snapshot.settings.players) if clock else "This match has no clock.")
+            case ["hint"]:
+                hints = decisions.hint(snapshot.view, Engine())
+                say("\n".join(f"{each.text}  (loses {each.loss:.3f})" if each.loss else each.text for each in hints))
+            case ["plays"]:
+                say("\n".join(each.text for each in decisions.legal(snapshot.view)))
             case ["clip"]:
                 say(f"Saved {table.save_clip().result()}")
             case ["resume"]:

@@ -30,6 +30,9 @@ correct #TURN ENTRY         change a turn into a cube action or a resignation
 insert #TURN ENTRY          add a play, a cube action or a resignation before that turn
 delete #TURN, accept #TURN  take a turn out, or say that an inferred one is right
 undo                        take back the last entry
+hint, plays                 ask GNU Backgammon, or list the legal plays
+back, on                    take back what the tutor has stopped at, or play on
+starts PLAYER               say whose the opening throw is
 void                        void the throw
 stand                       let an illegal play or a void throw stand
 ok                          the panel's confirm button
@@ -39,7 +42,8 @@ board [PLAYER] [cube N [OWNER]] [home top-left|top-right|bottom-left|bottom-righ
 pause, continue
 names ANN, BOB              name the players
 set KEY VALUE               length, score, opening, auto-doubles, cube, crawford, jacoby, beavers, on-checker,
-                            landing, backgammons, hit-and-run, silent, aids, clock, delay, reserve, reserve-less
+                            landing, backgammons, hit-and-run, silent, aids, clock, delay, reserve, reserve-less,
+                            engine, strength, engine-rolls, tutor
 new [LENGTH] [ANN, BOB]     begin a match; `new` alone is a rematch
 resume [MATCH]              go on with an open match
 end                         end the match or session as it stands
@@ -66,6 +70,8 @@ PLAIN: dict[str, cmd.Command] = {
     "void": cmd.VoidThrow(),
     "stand": cmd.LetStand(),
     "ok": cmd.Confirm(),
+    "back": cmd.TakeBack(),
+    "on": cmd.PlayOn(),
     "swap": cmd.SwapColours(),
     "pause": cmd.Pause(True),
     "continue": cmd.Pause(False),
@@ -110,6 +116,8 @@ def parse_typed(line: str, view: View) -> cmd.Command:
             return cmd.ChangeSettings(replace(settings, players=parse_names(rest)))
         case "done":
             return cmd.EndTurn(player=_player(rest, view))
+        case "starts":
+            return cmd.NameStarter(_player(_parts("(.+)", rest, "starts PLAYER")[0], view) or 0)
         case "clock":
             return _clock(rest, view)
         case "forfeit":
@@ -123,10 +131,9 @@ def parse_typed(line: str, view: View) -> cmd.Command:
             return cmd.ChangeSettings(_set(rest, settings))
         case "new" | "rematch":
             length, names = _parts(r"(?:([0-9]{1,9})(?: |$))?(.*)", rest, "")
-            players = parse_names(names) if names else settings.players
-            return cmd.StartMatch(
-                replace(settings.for_rematch(), players=players, length=int(length or settings.length))
-            )
+            if names:
+                settings = replace(settings, players=parse_names(names), engine=False)
+            return cmd.StartMatch(replace(settings.for_rematch(), length=int(length or settings.length)))
     raise BadInput(f"{line[:40]!r} is not a command: type help")
 
 
@@ -224,4 +231,5 @@ def _set(text: str, settings: Settings) -> Settings:
             raise BadInput(f"{key} must be on or off")
     elif re.fullmatch("[0-9]{1,9}", word):
         value = int(word)
-    return from_json(Settings, saved | {key: value})
+    changed = from_json(Settings, saved | {key: value})
+    return changed.against(changed.engine) if key == "engine" else changed

@@ -6,7 +6,7 @@ import { button, closeSheet, sheet } from "./controls.js";
 import { h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { cube, die } from "./pieces.js";
-import { ALERTS, byHand, mendName, plays, resultName, scoreName } from "./words.js";
+import { ALERTS, ENGINE, byHand, enginesTurn, mendName, plays, resultName, rollName, scoreName } from "./words.js";
 
 const primary = { kind: "primary" };
 const actions = (...buttons) => buttons.flat().some(Boolean) && h(".row.fill", {}, buttons);
@@ -14,7 +14,7 @@ const actions = (...buttons) => buttons.flat().some(Boolean) && h(".row.fill", {
 export function alertCard(state) {
   const { kind, text, mend } = state.alert;
   const { title, icon: picture, tone } = ALERTS[kind];
-  const stands = ["illegal_play", "void_throw"].includes(kind);
+  const stands = ["illegal_play", "void_throw", "engine_play"].includes(kind);
   const sees = !byHand(state).checkers;
   return h(
     `section.call.alarm.${tone}`,
@@ -22,7 +22,7 @@ export function alertCard(state) {
     h("h2", {}, icon(picture), title),
     h("p.reason", {}, text),
     mend.length > 0 &&
-      kind === "illegal_play" &&
+      stands &&
       h(
         "ul.mend",
         { "aria-label": "To mend it" },
@@ -107,8 +107,8 @@ export function momentCard(state, draft) {
   const won = result && h("p.result", {}, icon("cup"), result);
   const hand = byHand(state);
   const entering = plays(state) && hand.dice;
-  const double = plays(state) && hand.cube && mayDouble(state);
-  const throwing = between || state.phase === "to_throw";
+  const double = plays(state) && hand.cube && state.may_double && !enginesTurn(state);
+  const throwing = between || (state.phase === "to_throw" && !(enginesTurn(state) && state.settings.engine_rolls));
   const middle = draft ? drafted(draft) : entering && throwing && rollPad(state);
   return h(
     entering ? "section.call.entering" : "section.call",
@@ -121,24 +121,37 @@ export function momentCard(state, draft) {
       double && button("Double", () => command("cube", { action: "double" }), { icon: "cube" }),
     ),
     entering && h("", {}, middle),
-    (plays(state) && (draft ? draftControls(draft) : offers(state))) || won,
+    (plays(state) && (draft ? draftControls(draft) : offers(state))) || won || enginesLast(state),
   );
 }
 
-const mayDouble = ({ phase, settings, crawford, cube, turn }) =>
-  phase === "to_throw" && settings.cube && !crawford && (cube.owner ?? turn) === turn;
+/** With no board to make it on, the engine's turn is over at once, so it stays in view for a while. */
+function enginesLast({ turns, phase }) {
+  const { by, roll, text } = turns.at(-1) ?? {};
+  return by === "engine" && phase === "to_throw" && h("p.result", {}, `Its turn: ${roll ? `${rollName(roll)}, ` : ""}${text}`);
+}
 
 function offers(state) {
   const reply = (label, action) => button(label, () => command("cube", { action }));
   if (state.phase === "paused")
     return actions(button("Go on", () => command("pause", { paused: false }), { ...primary, icon: "play" }));
+  if (state.settings.engine && state.phase === "to_play" && state.turn == null) {
+    const player = state.engine_play ? 1 - ENGINE : ENGINE;
+    return actions(button(`No, ${state.settings.players[player]} starts`, () => command("starter", { player })));
+  }
+  if (enginesTurn(state)) return null;
   if (state.phase === "doubled")
     return actions(reply("Take", "take"), reply("Pass", "pass"), canBeaver(state) && reply("Beaver", "beaver"));
   return state.phase === "to_play" && byHand(state).dice && actions(button("End the turn", () => command("end_turn")));
 }
 
 const drafted = (draft) =>
-  h(draft.moves.length ? "p.drafted" : "p.drafted.quiet", {}, draft.text || "Tap a checker, then where it went");
+  h(
+    draft.moves.length ? "p.drafted" : "p.drafted.quiet",
+    {},
+    draft.text || (!draft.why && "Tap a checker, then where it went"),
+    draft.why && h("span.why.small", { role: "status" }, draft.why),
+  );
 
 function draftControls(draft) {
   const { player, roll } = draft;

@@ -11,7 +11,12 @@ import { byHand } from "./words.js";
 
 const namesOf = (state) => state.settings.players;
 const players = (state) => namesOf(state).map((name, player) => [player, name]);
-const aboutBoard = (state) => ({ seating: state.seating, names: namesOf(state), hushed: state.hushed });
+const aboutBoard = (state) => ({
+  seating: state.seating,
+  names: namesOf(state),
+  hushed: state.hushed,
+  hitAndRun: state.settings.hit_and_run,
+});
 
 export function rollPad(state, then = () => {}) {
   const { colours } = state.seating;

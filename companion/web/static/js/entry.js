@@ -1,5 +1,6 @@
 // Tapping in a roll or a play.
 
+import { post } from "./api.js";
 import { Board, pointName } from "./board.js";
 import { attempt, choices, field, form, sheet, toggle } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
@@ -62,8 +63,9 @@ addEventListener("keydown", (event) => {
 
 /** A play in the making. It takes any move at all, since what was really played must be possible to log. */
 export class Draft {
-  constructor(position, player, roll, onChange, guided = true) {
-    Object.assign(this, { start: position, player, roll, onChange, guided, moves: [], chosen: null });
+  constructor(position, player, roll, onChange, { guided, hitAndRun }) {
+    Object.assign(this, { start: position, player, roll, onChange, guided, hitAndRun });
+    Object.assign(this, { moves: [], chosen: null, ways: [], asking: null, why: "" });
   }
 
   get position() {
@@ -81,50 +83,51 @@ export class Draft {
     return this.moves.map(({ from, to, hit }) => `${pointName(from)}/${pointName(to)}${hit ? "*" : ""}`).join(" ");
   }
 
-  /** The dice that no move has used, higher first. */
-  get left() {
-    const [high, low] = [Math.max(...this.roll), Math.min(...this.roll)];
-    let dice = high === low ? [high, high, high, high] : [high, low];
-    for (const { from, to } of this.moves) {
-      let pips = from - to;
-      const one = dice.includes(pips) ? dice.indexOf(pips) : to === 0 ? dice.findIndex((value) => value > pips) : -1;
-      if (one >= 0) dice = dice.filter((_, i) => i !== one);
-      else while (dice.length && pips > 0) pips -= dice.shift();
-    }
-    return dice;
-  }
-
-  /** Where the chosen checker can go with the dice that are left, by one die first. */
-  get reach() {
-    if (this.chosen == null) return [];
-    const { position, left } = this;
-    const [own, other] = [position[this.player], position[1 - this.player]];
-    const alone = (point) => own.every((count, at) => at <= 6 || count <= (at === this.chosen ? 1 : 0)) && point <= 6;
-    const go = (from, dice) => {
-      const to = Math.max(from - dice[0], 0);
-      if (!dice.length || !from || (to ? other[25 - to] > 1 : !alone(from))) return [];
-      return [to, ...go(to, dice.slice(1))];
-    };
-    const ways = [go(this.chosen, left), go(this.chosen, [...left].reverse())];
-    return [...new Set([...ways.flatMap((way) => way.slice(0, 1)), ...ways.flat()])];
-  }
-
   /** Tap a checker, then where it goes. A second tap on it plays the higher die. */
   tap(point) {
     const { position, chosen } = this;
-    const to = point === chosen ? this.reach[0] : point;
-    if (chosen == null) this.chosen = point > 0 && position[this.player][point] ? point : null;
-    else if (to == null || to === 25 || (to > 0 && position[1 - this.player][25 - to] > 1)) this.chosen = null;
+    this.why = "";
+    if (chosen == null) this.pickUp(point);
+    else if (point === chosen) this.asking.then((answer) => this.chosen === chosen && this.go(answer?.ways[0]));
     else {
-      this.moves.push({ from: chosen, to, hit: to > 0 && position[1 - this.player][25 - to] === 1 });
-      this.chosen = null;
+      const [opposing, asking] = [point > 0 ? position[1 - this.player][25 - point] : 0, this.asking];
+      const way = this.ways.find((moves) => moves.at(-1).to === point);
+      if (way?.slice(0, -1).some(({ hit }) => hit)) this.go(way);
+      else this.go(point === 25 || opposing > 1 ? [] : [{ from: chosen, to: point, hit: opposing === 1 }]);
+      asking.then((answer) => {
+        if (asking !== this.asking || !answer?.refusals[point]) return;
+        this.why = answer.refusals[point];
+        this.onChange();
+      });
     }
+  }
+
+  /** The table says where it may go. */
+  pickUp(point) {
+    const { start, position, player, roll, hitAndRun } = this;
+    if (point > 0 && position[player][point]) {
+      const question = { start, position, player, roll, point, hit_and_run: hitAndRun };
+      const answered = this.guided && roll[0] && roll[1] && post("continuations", question).catch(() => null);
+      const asking = Promise.resolve(answered || null);
+      Object.assign(this, { chosen: point, ways: [], asking });
+      asking.then((answer) => {
+        if (!answer || asking !== this.asking || this.chosen == null) return;
+        this.ways = answer.ways;
+        this.onChange();
+      });
+    }
+    this.onChange();
+  }
+
+  go(moves = []) {
+    this.moves.push(...moves);
+    this.chosen = null;
     this.onChange();
   }
 
   takeBack() {
     if (this.chosen == null) this.moves.pop();
-    this.chosen = null;
+    Object.assign(this, { chosen: null, asking: null, why: "" });
     this.onChange();
   }
 
@@ -133,7 +136,7 @@ export class Draft {
     const taps = {
       player: this.player,
       chosen: this.chosen,
-      reach: this.guided ? this.reach : [],
+      reach: this.chosen == null ? [] : this.ways.map((moves) => moves.at(-1).to),
       onTap: (point) => this.tap(point),
     };
     return { position: this.position, mover: this.player, taps, arrows: [], trail: [] };
@@ -153,7 +156,8 @@ export const VALUES = [
  */
 export function turnSheet(title, given, save) {
   const { position, seating, names, roll, moves = "", hushed, kinds, kind = "play", value } = given;
-  const board = new Board();
+  const [board, why] = [new Board(), h("p.why.small", { role: "status" })];
+  const rules = { guided: !hushed, hitAndRun: given.hitAndRun };
   const text = h("input", {
     name: "moves",
     value: moves,
@@ -172,11 +176,13 @@ export function turnSheet(title, given, save) {
       [1, 2, 3, 4, 5, 6].map((face) => h("option", { selected: face === roll?.[i] }, face)),
     ),
   );
+  let written = "";
   const tapped = () => {
-    if (draft.moves.length || draft.chosen == null) text.value = draft.text;
+    if (draft.text !== written) text.value = written = draft.text;
+    why.textContent = draft.why;
     draw();
   };
-  let draft = new Draft(position, given.player, [], tapped, !hushed);
+  let draft = new Draft(position, given.player, [], tapped, rules);
   const chosen = (name) => body.querySelector(`[name=${name}]:checked`)?.value;
 
   function takeTypedRoll() {
@@ -188,7 +194,7 @@ export function turnSheet(title, given, save) {
 
   function draw() {
     const [player, now] = [Number(chosen("player") ?? draft.player), chosen("kind") ?? kind];
-    if (player !== draft.player) draft = new Draft(position, player, [], tapped, !hushed);
+    if (player !== draft.player) draft = new Draft(position, player, [], tapped, rules);
     draft.roll = dice.map((select) => Number(select.value));
     [forPlay.hidden, forPlay.disabled, takeBack.hidden] = Array(3).fill(now !== "play");
     forResigning.hidden = now !== "resign";
@@ -202,6 +208,7 @@ export function turnSheet(title, given, save) {
     {},
     h("p.quiet.small", {}, "Tap a checker, then where it went. Or type it, as in 31 8/5 6/5."),
     h(".roll-and-moves", {}, h(".field", {}, h("span.label", {}, "Roll"), h(".pair", {}, dice)), field("Moves", text)),
+    why,
     !hushed && toggle("It stood, even if illegal", "stand", false),
   );
   const forResigning = choices("For", "value", VALUES, value ?? 1);

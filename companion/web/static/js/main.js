@@ -13,7 +13,7 @@ import { playScreen } from "./play.js";
 import { playerScreen, playersScreen } from "./players.js";
 import { reviewScreen } from "./review.js";
 import { setupScreen } from "./setup.js";
-import { sound, soundLocked, soundWanted, unlockSound } from "./sound.js";
+import { sound, soundLocked, soundWanted, speak, unlockSound } from "./sound.js";
 import { tournamentSheet } from "./tournament.js";
 import { videoScreen } from "./video.js";
 import { ALERTS, plays } from "./words.js";
@@ -96,7 +96,7 @@ function deviceMenu() {
     h(
       "",
       {},
-      toggle("Sound", "sound", soundWanted(), "For void throws, illegal plays and questions", prefer("sound")),
+      toggle("Sound", "sound", soundWanted(), "For calls, questions and the engine’s plays", prefer("sound")),
       toggle(
         "Turn the board round",
         "turned",
@@ -164,6 +164,7 @@ follow({
   givesWay: true,
   onState: hear,
   onEvent({ type, by, text }) {
+    if (by === "engine" && type !== "throw_rejected" && plays(state ?? {}) && !state.settings.silent) speak(text);
     if (type === "undo" && by !== "referee" && plays(state ?? {}) && screen?.element.matches(".play")) toast(text);
   },
   onJournal: (match) => screen?.journalChanged?.(match),

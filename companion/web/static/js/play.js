@@ -1,5 +1,6 @@
 // The screen that stands beside the board during a match.
 
+import { aids, tutorCard } from "./aids.js";
 import { command } from "./api.js";
 import { Board } from "./board.js";
 import { alertCard, momentCard, questionCards } from "./calls.js";
@@ -11,7 +12,7 @@ import { isEditable } from "./edits.js";
 import { Draft } from "./entry.js";
 import { boardOf, scoreboard, standing, turnLine } from "./scoreboard.js";
 import { soundLocked, soundWanted } from "./sound.js";
-import { ALERTS, byHand, plays } from "./words.js";
+import { ALERTS, byHand, enginesTurn, plays } from "./words.js";
 
 export function playScreen(state) {
   const board = new Board();
@@ -23,6 +24,7 @@ export function playScreen(state) {
     h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 }),
   ];
   const [clock, late] = [clockStrip(), h()];
+  const [help, helping, tutor] = [aids(() => update()), h(), h()];
   const wake = button("Tap for sound", () => {}, { icon: "mute", kind: "plain.wake" });
   const tool = (label, icon, work) => button(label, work, { icon, kind: "plain" });
   const tools = h(
@@ -39,7 +41,7 @@ export function playScreen(state) {
     h("h1.unseen", {}, "The table"),
     scores,
     h(".board-area", {}, board.element),
-    h(".aside", {}, h(".calls", {}, tools, clock.element, late, call, alarm, question, wake), turns),
+    h(".aside", {}, h(".calls", {}, tools, clock.element, late, tutor, call, helping, alarm, question, wake), turns),
   );
   let draft, draftKey;
 
@@ -48,24 +50,30 @@ export function playScreen(state) {
     const names = state.settings.players;
     const hand = byHand(state);
     const tapping = plays(state) && hand.checkers && state.phase === "to_play" && state.turn != null;
-    const key = tapping && JSON.stringify([state.position, state.turn, state.roll]);
+    const rules = { guided: !state.hushed, hitAndRun: state.settings.hit_and_run };
+    const key = tapping && !enginesTurn(state) && !state.advice && JSON.stringify([state.position, state.turn, state.roll, rules]);
     if (key !== draftKey) {
       if (draft && document.querySelector("dialog")?.draft === draft) closeSheet(); // it asks about a turn that is over
-      [draft, draftKey] = [tapping && new Draft(state.position, state.turn, state.roll, update, !state.hushed), key];
+      [draft, draftKey] = [key && new Draft(state.position, state.turn, state.roll, update, rules), key];
     }
     // That a device is lost is said at the top, and must not stand in the way of going on by hand.
     const alert = hand.checkers && state.alert?.kind === "lost" ? null : state.alert;
-    board.show({ ...boardOf({ ...state, alert }), turned: preferences.get("turned", false), ...(draft && draft.shown) });
+    const { arrows, facts: helpFacts, draw: drawHelp } = help.follow(state);
+    const drawn = { ...boardOf({ ...state, alert }), ...(draft && draft.shown) };
+    board.show({ ...drawn, turned: preferences.get("turned", false), ...(arrows.length && !draft?.moves?.length && { arrows }) });
+    redraw(helping, helpFacts, () => drawHelp && drawHelp());
+    redraw(tutor, state.advice, () => state.advice && tutorCard(state));
+    [helping.hidden, tutor.hidden] = [!drawHelp, !state.advice];
     redraw(scores, standing(state), () => scoreboard(standing(state)));
     const { phase, text, roll, turn, offer, result, settings, cube, seating, score, match } = state;
     const facts = [phase, text, roll, turn, offer, result, settings, cube, seating, score, match, hand, key];
-    redraw(call, [facts, draft && [draft.text, draft.chosen]], () => momentCard(state, draft));
+    redraw(call, [facts, state.turns.at(-1), draft && [draft.text, draft.chosen, draft.why]], () => momentCard(state, draft));
     redraw(alarm, [alert, hand], () => alert && alertCard(state));
     [call.hidden, alarm.hidden] = [Boolean(alert) && !(hand.checkers && plays(state)), !alert];
     clock.show(state);
     redraw(late, [outOfTime(state), text], () => outOfTime(state) && timeCard(state));
     late.hidden = !outOfTime(state);
-    call.hidden ||= outOfTime(state);
+    call.hidden ||= outOfTime(state) || Boolean(state.advice && settings.engine);
     redraw(question, [state.questions, state.turns.slice(-3).map((one) => one.number)], () => questionCards(state));
     redraw(turns, [state.turns, names, seating], () => turnList(state, (number) => correctTurn(state, number)));
     element.dataset.tone = alert ? ALERTS[alert.kind].tone : "";

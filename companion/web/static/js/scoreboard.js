@@ -49,19 +49,20 @@ export function standing(state) {
 
 /** The part of a state that the board shows. A fault is drawn as it lies, with the way to mend it. */
 export function boardOf(state) {
-  const { alert } = state;
+  const { alert, advice, engine_play } = state;
+  const shown = alert ?? advice;
   const isVoid = alert?.kind === "void_throw";
   return {
-    position: alert?.position ?? state.position,
+    position: shown?.position ?? state.position,
     seating: state.seating,
     names: state.settings.players,
-    mover: alert?.mend[0]?.player ?? state.turn,
+    mover: alert?.mend[0]?.player ?? (advice ?? engine_play?.moves[0])?.player ?? state.turn,
     dice: isVoid
       ? { player: alert.player, values: [null, null], void: true }
       : state.roll && { player: state.turn, values: state.roll },
     cube: state.settings.cube && !state.crawford && { ...state.cube, offered: state.offer },
-    arrows: alert?.mend ?? [],
-    trail: alert || state.phase !== "to_throw" ? [] : state.trail,
+    arrows: alert?.mend ?? (advice ?? engine_play)?.moves ?? [],
+    trail: shown || state.phase !== "to_throw" ? [] : state.trail,
   };
 }
 

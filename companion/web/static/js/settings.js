@@ -4,11 +4,12 @@ import { choices, field, form, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { chip } from "./pieces.js";
-import { NAMELESS } from "./words.js";
+import { ENGINE_NAME, NAMELESS } from "./words.js";
 
 const LENGTHS = [1, 3, 5, 7, 11];
-const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "silent", "aids", "clock", "backgammons", "hit_and_run"];
-const NUMBERS = ["auto_doubles", "delay", "reserve", "reserve_less"];
+const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "silent", "aids", "clock", "backgammons", "hit_and_run", "engine_rolls", "tutor"];
+const NUMBERS = ["auto_doubles", "delay", "reserve", "reserve_less", "strength"];
+const STRENGTHS = ["Beginner", "Intermediate", "Advanced", "Expert", "World class"];
 const PRESETS = {
   standard: { cube: true, opening: "play", backgammons: true, hit_and_run: true },
   tavla: { cube: false, opening: "afresh", backgammons: false, hit_and_run: false },
@@ -86,6 +87,29 @@ export function settingsForm(settings, knownNames, label, save, colours) {
       element.elements[name][typeof value === "boolean" ? "checked" : "value"] = value;
     }
   });
+  const opponent = choices(
+    "Against",
+    "engine",
+    [
+      [false, "A person"],
+      [true, "GNU Backgammon"],
+    ],
+    settings.engine,
+  );
+  let person = settings.engine ? "" : null; // the second name, kept while the engine has that seat
+  opponent.addEventListener("input", ({ target }) => {
+    const second = element.elements.name1;
+    if (target.value === "true") [person, second.value] = [second.value, ENGINE_NAME];
+    else if (second.value === ENGINE_NAME) second.value = person ?? "";
+  });
+  const strengths = STRENGTHS.map((text, n) => h("option", { value: n + 1, selected: n + 1 === settings.strength }, text));
+  const forEngine = h(
+    "",
+    {},
+    field("Its strength", h("select", { name: "strength" }, strengths)),
+    toggle("The table rolls for it", "engine_rolls", settings.engine_rolls, "Otherwise you throw for both"),
+  );
+  const tutor = toggle("Tutor", "tutor", settings.tutor, "Stops at a blunder, with the better play");
   const element = form(
     (fields) => save(read(fields, settings)),
     h(".pair.names", {}, name(0), name(1)),
@@ -102,7 +126,8 @@ export function settingsForm(settings, knownNames, label, save, colours) {
     ),
     other,
     presets,
-    clock,
+    opponent,
+    h("", {}, forEngine, tutor, clock),
     h(
       "details",
       {},
@@ -158,7 +183,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
           "",
           {},
           toggle("Silent mode", "silent", settings.silent, "Only the director is told of faults"),
-          toggle("Show pip counts", "aids", settings.aids),
+          toggle("Aids", "aids", settings.aids, "Pip counts, hints, legal plays and the tutor"),
         ),
       ),
     ),
@@ -176,6 +201,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
     [other.hidden, forMatch.hidden, forMoney.hidden] = [length !== "other", length === "0", length !== "0"];
     [clock.hidden, times.hidden] = [length === "0", !clock.querySelector("[name=clock]").checked];
     const now = element.settings();
+    [forEngine.hidden, tutor.hidden] = [!now.engine, now.silent || !(now.engine || now.aids)];
     for (const input of presets.querySelectorAll("input")) {
       input.checked = Object.entries(PRESETS[input.value]).every(([name, value]) => now[name] === value);
     }
@@ -196,6 +222,7 @@ function read(fields, settings) {
     players: NAMELESS.map((nameless, player) => fields[`name${player}`].trim() || nameless),
     length: Number(fields.length === "other" ? fields.points : fields.length),
     score: [Number(fields.score0), Number(fields.score1)],
+    engine: fields.engine === "true",
     opening: fields.opening,
     on_checker: fields.on_checker,
     landing: fields.landing,

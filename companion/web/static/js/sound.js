@@ -70,3 +70,13 @@ export function sound(name) {
   }
   if (name !== "question") navigator.vibrate?.([180, 80, 180]);
 }
+
+/** Only by a voice of this device's own, since the others send the text to the internet. */
+export function speak(text) {
+  const voice = window.speechSynthesis?.getVoices().find(({ localService, lang }) => localService && /^en/.test(lang));
+  if (!voice || !soundWanted() || soundLocked()) return;
+  const words = text.replaceAll("*", "").replace(/(\w)\/(?=\w)/g, "$1 to ");
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice }));
+}
+
+window.speechSynthesis?.getVoices(); // the first call only starts to list them

@@ -6,10 +6,18 @@ export const ALERTS = {
   double: { title: "No double", icon: "cube", tone: "amber", sound: "void" },
   set_up: { title: "Check the set-up", icon: "warning", tone: "amber", sound: "void" },
   board: { title: "Check the board", icon: "warning", tone: "amber", sound: "void" },
+  engine_play: { title: "Not its play", icon: "warning", tone: "amber", sound: "void" },
   lost: { title: "Lost track", icon: "question", tone: "blue", sound: "question" },
 };
 
 export const NAMELESS = ["Dark", "Light"];
+
+export const ENGINE = 1;
+export const ENGINE_NAME = "GNU BG";
+
+/** Whether it is for the engine to act, and not for a person. */
+export const enginesTurn = ({ settings, turn, offer, engine_play }) =>
+  settings.engine && (Boolean(engine_play) || (offer == null ? turn : 1 - offer) === ENGINE);
 
 export const plays = (state) => state.role !== "watcher";
 export const rollName = (roll) => `${Math.max(...roll)}-${Math.min(...roll)}`;

@@ -1,0 +1,234 @@
+"""Matches against the real GNU Backgammon."""
+
+import sys
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from companion.cli.simulation import simulated_source
+from companion.devices.voice import FakeVoice
+from companion.errors import BadInput
+from companion.record import engine, gnubg
+from companion.record import events as ev
+from companion.record.analysis import analyse
+from companion.record.engine import Engine
+from companion.record.files import read_match
+from companion.record.match import Record
+from companion.record.seating import Seating
+from companion.record.settings import ENGINE, Settings
+from companion.record.sheet import facing
+from companion.referee import commands as cmd
+from companion.referee.referee import Referee
+from companion.rules import START, Cube, position
+from companion.sim.choices import good_play
+from companion.sources.given import GivenSource
+from companion.sources.source import Source
+from companion.table import decisions, opponent
+from companion.table.snapshot import Snapshot
+from companion.table.table import Table
+from tests.standins.waiting import eventually
+from tests.table.simulated import to_the_end
+from tests.table.solo import Solo
+
+pytestmark = pytest.mark.skipif(not gnubg.find_gnubg(), reason="GNU Backgammon is not installed")
+SOLO = Settings(("Ann", "GNU"), 3, engine=True)
+
+
+def watched(journal, solo, script, settings=SOLO, drawn=False, voice=None):
+    source = simulated_source(script) if drawn else GivenSource(solo.sightings(script))
+    with Table(source, journal, settings, voice=voice) as solo.table:
+        solo.table.opponent.dice = Random(1)
+        to_the_end(solo.table)
+    return solo.table.snapshot.match
+
+
+def said(journal, kind):
+    return [event for event in journal.events(1) if type(event) is kind]
+
+
+def test_a_whole_match_with_the_cube_and_one_play_made_wrongly_and_mended(journal):
+    solo, voice = Solo(1, slips={3: "other"}), FakeVoice()
+    match = watched(journal, solo, solo.match(), replace(SOLO, length=5), voice=voice)
+    assert match.winner is not None and solo.recorded == solo.made
+    cube = {(turn.kind, turn.player) for game in match.games for turn in game.turns}
+    assert {("double", 0), ("take", ENGINE), ("double", ENGINE), ("take", 0)} <= cube
+    assert [call.kind for call in solo.calls] == [call.kind for call in said(journal, ev.Warned)] == ["engine_play"]
+    assert not said(journal, ev.IllegalPlay) and not said(journal, ev.Question)
+    assert sum("GNU chooses" in speech for speech in voice.said) == solo.engine_plays
+    sheet = read_match(journal.exported(1))
+    assert sheet.final_score == match.score and not sheet.warnings
+    person, machine = analyse(sheet, plies=0).players
+    assert machine.error_rate < person.error_rate
+
+
+def test_some_turns_through_drawn_pictures(journal):
+    solo = Solo(2, slips={1: "other"}, cube=())
+    watched(journal, solo, solo.game(turns=4), drawn=True)
+    assert len(solo.made) == 4 and solo.recorded == solo.made and len(solo.calls) == 1
+
+
+@pytest.mark.parametrize("rolls", [False, True])
+@pytest.mark.parametrize("slip", ["other", "illegal"])
+def test_a_wrong_play_is_mended_toward_the_engines(journal, slip, rolls):
+    solo = Solo(3, slips={2: slip}, cube=())
+    watched(journal, solo, solo.game(turns=7), replace(SOLO, cube=False, engine_rolls=rolls))
+    assert solo.recorded == solo.made and len(solo.made) >= 6
+    assert ["That is not the play that GNU chose" in call.text for call in solo.calls] == [True]
+
+
+def test_the_engines_double_is_passed_by_setting_up_again(journal):
+    solo = Solo(4, cube=("pass",))
+    match = watched(journal, solo, solo.game(), replace(SOLO, length=7))
+    assert (match.games[0].result, solo.recorded) == ((ENGINE, 1, "dropped"), solo.made)
+
+
+def settle(table, *commands):
+    """Obeys the commands, and then whatever the engine makes of them."""
+    for command in commands:
+        sent = table.submit(command)
+        table.step()
+        sent.result()
+    version = None
+    while version != table.snapshot.version:
+        version = table.snapshot.version
+        eventually(lambda: not table.opponent.thinking)
+        table.step()
+    return table.snapshot.view
+
+
+def test_a_game_by_tapping_with_the_table_rolling(journal):
+    chance = Random(5)
+    with Table(Source(), journal, replace(SOLO, length=1, engine_rolls=True, strength=1)) as table:
+        table.opponent.dice = chance
+        view = settle(table, cmd.EnterRoll((1, 3)))
+        assert view.match.game.turns[0].player == ENGINE
+        while not view.match.over:
+            roll = chance.randint(1, 6), chance.randint(1, 6)
+            view = settle(table, cmd.EnterPlay(good_play(view.position, roll, chance).notation, roll, 0))
+    assert {turn.by for turn in view.match.game.turns if turn.player == ENGINE} == {"engine"}
+
+
+def test_undo_goes_back_past_the_engines_reply(journal):
+    with Table(Source(), journal, replace(SOLO, engine_rolls=True)) as table:
+        assert len(settle(table, cmd.EnterRoll((3, 1)), cmd.EnterPlay("8/5 6/5")).match.game.turns) == 2
+        view = settle(table, cmd.Undo())
+    assert (view.position, view.turn, view.roll) == (START, 0, (3, 1))
+
+
+def test_the_tutor_stops_at_a_blunder_and_offers_it_back(journal):
+    with Table(Source(), journal, replace(SOLO, engine_rolls=True, tutor=True)) as table:
+        game = settle(table, cmd.EnterPlay("6/2", (3, 1))).match.game
+        assert (game.open_advice.better, len(game.turns), game.roll) == ("8/5 6/5", 1, None)
+        view = settle(table, cmd.TakeBack())
+        assert (view.position, view.turn, view.roll) == (START, 0, (3, 1))
+        assert settle(table, cmd.EnterPlay("6/3 6/5")).match.game.open_advice
+        assert len(settle(table, cmd.PlayOn()).match.game.turns) == 2
+        view = settle(table, cmd.EnterCube("double"))
+        assert (view.match.game.open_advice.better, view.offer) == ("no double", 0)
+
+
+def test_on_the_board_a_blunder_is_taken_back_by_moving_the_checkers(journal):
+    def script(top):
+        yield from solo.rest()
+        top.dice = {0: (top.die(3, True, 0), top.die(1, False, 0))}
+        yield from solo.rest()
+        top.shift_to(START.moved([(6, 2, False)]), 0)
+        top.lift(0, 0)
+        yield from solo.until(lambda: solo.view.match.game.open_advice)
+        if button:
+            solo.table.submit(cmd.TakeBack())
+        yield from solo.rest(6)
+        top.shift_to(START.moved([(8, 5, False), (6, 5, False)]), 0)
+        yield from solo.until(lambda: solo.view.engine_play)
+
+    for button in (False, True):
+        solo = Solo(0)
+        match = watched(
+            journal, solo, script(solo.top), replace(SOLO, engine_rolls=True, tutor=True, length=3 + button)
+        )
+        assert [turn.text for turn in match.game.turns] == ["8/5 6/5"]
+
+
+def at(board, turn, *events, settings=SOLO, cube=None):
+    """`board` has the player on turn as its mover."""
+    begun = [ev.MatchStarted(settings), ev.GameStarted(Seating()), ev.BoardTaken(facing(board, turn), turn, cube)]
+    return Referee(events=Record([*begun, *events])).view()
+
+
+def decision(view):
+    return decisions.next_command(
+        Snapshot(0, view, 1, 3, "by_hand", None, False, None, (), None, {}), Engine(), Random()
+    )
+
+
+WINNING = position({2: 2}, {1: 2})
+MONEY = replace(SOLO, length=0, beavers=True, strength=4)
+
+
+@pytest.mark.parametrize(
+    ("view", "command"),
+    [
+        (at(WINNING, ENGINE), cmd.EnterCube("double", ENGINE)),
+        (at(WINNING, ENGINE, settings=replace(SOLO, length=99, score=(90, 1))), cmd.EnterCube("double", ENGINE)),
+        (at(WINNING, ENGINE, ev.Rolled(ENGINE, (2, 1))), cmd.VoidThrow()),
+        (at(WINNING, ENGINE, cube=Cube(2, 0)), None),
+        (at(WINNING, ENGINE, settings=replace(SOLO, score=(0, 2))), None),
+        (at(position({1: 2}, {1: 2}), 0, ev.Doubled(0)), cmd.EnterCube("pass", ENGINE)),
+        (at(position({6: 2}, {1: 2}), 0, ev.Doubled(0), settings=MONEY), cmd.EnterCube("beaver", ENGINE)),
+        (at(position({6: 9}, {1: 2}), ENGINE), cmd.Resign(ENGINE, 1)),
+        (at(position({12: 15}, {1: 2}), ENGINE), cmd.Resign(ENGINE, 2)),
+    ],
+)
+def test_its_cube_and_its_resignations(view, command):
+    assert decision(view) == command
+
+
+@pytest.mark.parametrize("strength", range(1, 6))
+def test_each_strength_answers(strength):
+    command = decision(at(START, ENGINE, ev.Rolled(ENGINE, (6, 1)), settings=replace(SOLO, strength=strength)))
+    assert command.roll == (6, 1) and (strength < 3 or command.moves == "13/7 8/7")
+
+
+def test_it_keeps_the_house_rule():
+    board = position({13: 2, 6: 3, 5: 2, 3: 2, 2: 2, 1: 4}, {21: 1, 6: 3, 5: 3, 4: 3, 3: 3, 2: 2})
+    settings, roll = replace(SOLO, length=1, strength=4), ev.Rolled(ENGINE, (2, 1))
+    plays = [
+        decision(at(board, ENGINE, roll, settings=replace(settings, hit_and_run=on))).moves for on in (True, False)
+    ]
+    assert plays[0] == "6/4*/3" != plays[1]
+
+
+def test_hints_and_legal_plays_need_aids_between_two_people():
+    people, roll = replace(SOLO, engine=False), ev.Rolled(0, (3, 1))
+    for settings in (SOLO, replace(people, aids=True)):
+        assert decisions.hint(at(START, 0, roll, settings=settings), Engine())[0].text == "3-1: 8/5 6/5"
+        assert decisions.hint(at(START, 0, settings=settings), Engine())[0].text == "No double"
+        assert len(decisions.legal(at(START, 0, roll, settings=settings))) == 16
+    for settings in (people, replace(people, aids=True, silent=True), replace(SOLO, silent=True)):
+        with pytest.raises(BadInput, match="aids"):
+            decisions.legal(at(START, 0, roll, settings=settings))
+        with pytest.raises(BadInput, match="aids"):
+            decisions.hint(at(START, 0, roll, settings=settings), Engine())
+        blunder = Referee(replace(settings, tutor=True, engine=False))
+        blunder.obey(cmd.EnterPlay("6/2", (3, 1)), 0)
+        assert decision(blunder.view()) is None
+
+
+@pytest.mark.parametrize(
+    ("program", "why"),
+    [(None, "is not installed"), ("import time; time.sleep(600)", "did not answer"), ("print(1)", "cannot be read")],
+)
+def test_a_failing_engine_is_a_message_until_it_is_back(journal, tmp_path, monkeypatch, program, why):
+    fake = tmp_path / "gnubg"
+    fake.write_text(f"#!{sys.executable}\n{program}\n")
+    fake.chmod(0o755)
+    monkeypatch.setattr(opponent, "RETRY_SECONDS", 0.05)
+    with Table(Source(), journal, SOLO) as table:
+        with monkeypatch.context() as broken:
+            broken.setattr(gnubg, "find_gnubg", lambda: program and str(fake))
+            broken.setattr(engine, "PATIENCE", 0.3 if "sleep" in str(program) else 60)
+            table.submit(cmd.EnterRoll((1, 3)))
+            eventually(lambda: table.step() and table.snapshot.faults)
+            assert why in table.snapshot.faults[0]
+        eventually(lambda: table.step() and table.snapshot.match.game.turns and not table.snapshot.faults)
