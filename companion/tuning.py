@@ -40,7 +40,7 @@ THROWN_EARLY = 4.0  # a throw lands before the last one has been played
 UNSEEN = 6.0  # a turn is played with no throw seen
 TOO_LATE_TO_PLAY = 8.0  # a throw is played by checkers that were moved before it landed
 UNSEEN_ANYWAY = 2.0  # the same as UNSEEN, where no throw could have been seen
-HURRIED = 4.0  # is added to UNSEEN if the last turn has only just been played, or other dice lay there
+BESIDE_DICE = 4.0  # is added to UNSEEN if a plain throw lay there, unplayed
 IDLE_THROW = 4.0  # dice are thrown between games, with the checkers not set up
 NO_THROW = 0.5  # a closed-out player does not throw
 
@@ -84,7 +84,7 @@ MARK = 8.0  # and this near, to mark a play as inferred
 SURELY_VOID = 0.85  # the chance needed to call a throw void,
 SURELY_A_DIE = 0.9  # of a thing that is a die with this chance
 PLAIN_THROWS = 3  # throws that must have been seen plainly before one die alone means that the other is off the board
-ALONE = 0.5  # seconds, after PARTNER, for which that die must lie alone, with nobody beginning to play
+ALONE = 0.3  # seconds, after PARTNER, for which that die must lie alone, with nobody beginning to play
 TOO_LATE = 3.0  # seconds after which a throw is being played, and is not called void
 POINT_OUT = 3.0  # seconds for which misplaced checkers or a wrong double must lie
 MOST_ASTRAY = 4  # checkers that are pointed out; with more, the referee is lost

@@ -36,10 +36,7 @@ class Decoder:
             for history in sorted(histories, key=survival)[:RARE_FROM]:
                 search.extend(history, rare=True)
         found = _merged(each for each in search.found if survival(each) <= search.best + tuning.BEAM)
-        unspent = sorted(found, key=survival)[:RARE_FROM]  # such as one in which a play is still being mended
-        self.histories = found[: tuning.MOST_HISTORIES]
-        self.histories += (each for each in found[tuning.MOST_HISTORIES :] if any(each is kept for kept in unspent))
-        self.last = observation
+        self.histories, self.last = _pruned(found), observation
         self.best, self._rivals = _without_doubtful_accusations(self.histories), None
         self.settle(len(self.best.steps) - self._hindsight)
 
@@ -100,6 +97,16 @@ def _merged(histories: Iterable[History]) -> list[History]:
         if rival and rival[:2] not in [each[:2] for each in first.rivals]:
             first.rivals = (*first.rivals, rival)
     return list(kept.values())
+
+
+def _pruned(histories: list[History]) -> list[History]:
+    """The likeliest, and the best of two kinds that their many variants would crowd out.
+
+    Those are the ones with most left unexplained, as while a play is mended, and those that explain the whole board.
+    """
+    at_rest = [each for each in histories if each.state.playing and not each.moving]
+    kept = [*histories[: tuning.MOST_HISTORIES], *sorted(histories, key=survival)[:RARE_FROM], *at_rest[:RARE_FROM]]
+    return [each for each in histories if any(each is other for other in kept)]
 
 
 def _without_doubtful_accusations(histories: list[History]) -> History:

@@ -5,6 +5,7 @@ A reading is charged once: another look at a place that has not changed would on
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,8 @@ NOTHING_PAID = Paid(np.full(ROWS, CHECKERS), np.full(ROWS, np.nan), np.zeros(ROW
 
 def cells(positions: Sequence[Position]) -> Cells:
     """For each position, where its counts are in a flattened table of the mover's points and the two bars."""
-    sides = np.array(positions)
+    counts = b"".join(map(bytes, chain.from_iterable(positions)))  # five times as quick as from the tuples
+    sides = np.frombuffer(counts, np.int8).reshape(-1, 2, BAR + 1)
     return np.asarray(np.hstack([sides[:, 0, 1:BAR] - sides[:, 1, PLACES:0:-1], sides[:, :, BAR]]) + _STARTS)
 
 

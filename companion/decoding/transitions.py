@@ -73,22 +73,25 @@ class Transitions:
         for throw, price in waiting.usable():
             if throw.player != 1 - player:
                 price += context.play_price(history, throw)
-                yield from self._plays(history, player, throw, price)
-                if self._rare and first:
+                if self._rare and first:  # before the legal ones, whose search it may cut short
                     yield from self._illegal_play(history, player, throw, price)
+                yield from self._plays(history, player, throw, price)
         if start.closed_out:
             if not (history.steps and getattr(history.steps[-1].event, "mark", None) == "made_up"):
                 made_up = ev.Played(player, made_up_roll(start), state.position, (), "made_up", state.position)
                 yield self._then(history, made_up, tuning.NO_THROW)
-        elif self._rare:  # a throw that landed before the play was made would have been this player's
-            passed_over = sum(
-                max(waiting.drop[each.t], tuning.SNATCHED * throws.is_plain(each)) for each in waiting.landed
-            )
-            no_time = (not first and not state.opening) or passed_over >= tuning.RETHROWN
-            hurried = tuning.HURRIED * (context.unseen_price == tuning.UNSEEN and no_time)
-            yield from self._plays(history, player, None, context.unseen_price + passed_over + hurried)
+        elif self._rare and not (self._seen.busy and self._seen.cause == "rest"):
+            yield from self._unseen_turn(history, player, first)
         if self._may_have_doubled(state, player):
             yield self._then(self._without_throws(history), ev.Doubled(player), tuning.DOUBLE)
+
+    def _unseen_turn(self, history: History, player: int, first: bool) -> Iterator[History]:
+        """A throw that landed before the play was made would have been this player's."""
+        price, waiting = self._context.unseen_price, self._context.waiting(history.state)
+        passed_over = sum(max(waiting.drop[each.t], tuning.SNATCHED * throws.is_plain(each)) for each in waiting.landed)
+        if price < tuning.UNSEEN or first or history.state.opening:  # else there has been no time for it
+            price += passed_over + tuning.BESIDE_DICE * (price == tuning.UNSEEN and passed_over >= tuning.RETHROWN)
+            yield from self._plays(history, player, None, price)
 
     def _plays(self, history: History, player: int, throw: Throw | None, price: float) -> Iterator[History]:
         state, evidence, affords = history.state, self._evidence, self._context.affords

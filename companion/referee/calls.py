@@ -13,7 +13,7 @@ from companion.record.game import Game
 from companion.record.sheet import facing
 from companion.referee.scorer import Scorer
 from companion.referee.transcript import Transcript
-from companion.rules import START, Roll, diagnose
+from companion.rules import BAR, START, Roll, diagnose
 from companion.tracking.observation import Throw
 from companion.tracking.tracker import Tracker
 
@@ -71,7 +71,10 @@ class Calls:
             self._call_illegal(illegal, held[0].throw)
         elif not isinstance(self.showing, ev.IllegalPlay | ev.ThrowRejected):
             taken = held[0].event if held else None
-            self._warn(self._lost(best, transcript, taken) or self._astray(taken) or self._wrong_double(decoder))
+            in_view = decoder.last is not None and not decoder.last.hidden.any()
+            sure = held and (self.showing or in_view or decoder.agreed(best.steps.index(held[0])))
+            astray = self._astray(taken) if sure else None
+            self._warn(self._lost(best, transcript, taken) or astray or self._wrong_double(decoder))
 
     def _follow_the_dice(self, game: Game, best: History, transcript: Transcript) -> None:
         waiting = [throw for throw in self._tracker.dice.throws if transcript.used < throw.t >= (self._announced or 0)]
@@ -112,15 +115,8 @@ class Calls:
 
     def _call_void(self, throw: Throw, game: Game, player: int | None) -> None:
         tracker, settings = self._tracker, self._scorer.match.settings
-        doubted = (
-            len(throw.dice) > 2
-            or throw.found
-            or throw.repeats
-            or tracker.flawed
-            or throw.given
-            or throw.lifted is not None
-        )
-        if doubted or self._scorer.t - throw.t > tuning.TOO_LATE:
+        doubted = len(throw.dice) > 2 or throw.found or throw.repeats or tracker.flawed or throw.given
+        if doubted or throw.lifted is not None or self._scorer.t - throw.t > tuning.TOO_LATE:
             return
         sure = [die for die in throw.dice if die.presence > tuning.SURELY_A_DIE]
         halves, deciding = {die.x > 0.5 for die in sure}, game.opening and not game.decided
@@ -134,10 +130,11 @@ class Calls:
         elif chance > tuning.SURELY_VOID:
             void = reason
         elif settings.landing == "right_half" and not self._tray and len(sure) == 2:
-            wrong = (
-                len(halves) == 1 if deciding else player is not None and (game.seating.seat(player) == "top") in halves
-            )
-            void = "wrong_half" if wrong else None
+            if deciding:
+                void = "wrong_half" if len(halves) == 1 else None
+            elif player is not None and (game.seating.seat(player) == "top") in halves:
+                # A player on the bar may have danced unseen, and then these are the opponent's dice.
+                void = None if len(halves) == 1 and game.position[player][BAR] else "wrong_half"
         if void:
             by_seat = game.seating.at("bottom" if sure[0].x > 0.5 else "top")
             thrower = self._thrower.get(sure[0].x > 0.5, by_seat) if player is None else player

@@ -42,10 +42,11 @@ def _die_unplayed(position: Position, roll: Roll, random: Random) -> Position | 
 
 
 def _any_checker(position: Position, roll: Roll, random: Random) -> Position | None:
-    """Each die moves some checker, with no thought for the bar or the rules of bearing off."""
+    """Each die moves some checker, with no thought for the bar or for a straggler or two in the bear-off."""
     after: Position | None = position
     for die in roll * 2 if roll[0] == roll[1] else roll:
-        sources = [point for point in range(1, BAR + 1) if after and after.mover[point]]
+        lowest = 1 if sum(position.mover[7:]) <= 2 else die + 1
+        sources = [point for point in range(lowest, BAR + 1) if after and after.mover[point]]
         if after and sources:
             source = random.choice(sources)
             after = _step(after, source, max(source - die, OFF))
