@@ -10,6 +10,7 @@ from companion.decoding.history import History, State, Step
 from companion.decoding.throws import fault, is_plain
 from companion.record import events as ev
 from companion.record.game import Game
+from companion.record.match import Match
 from companion.record.sheet import facing
 from companion.referee.scorer import Scorer
 from companion.referee.transcript import Transcript
@@ -143,7 +144,7 @@ class Calls:
 
     def _call_illegal(self, play: ev.IllegalStood, throw: float | None) -> None:
         """Once a turn. After that only the way to mend it is kept up to date."""
-        call = illegal_call(play, self._scorer.match.settings.hit_and_run)
+        call = illegal_call(play, self._scorer.match)
         if self._accused == throw:
             self.showing = call
         else:
@@ -207,8 +208,10 @@ class Calls:
         return ev.Warned("double", None if state.opening else state.turn, refusal=why or "after_throw")
 
 
-def illegal_call(play: ev.IllegalStood, hit_and_run: bool = True) -> ev.IllegalPlay:
-    before = play.before or START
+def illegal_call(play: ev.IllegalStood, match: Match) -> ev.IllegalPlay:
+    before, hit_and_run = play.before or START, match.settings.hit_and_run
     found = diagnose(facing(before, play.player), play.roll, facing(play.position, play.player), hit_and_run)
     mend = ev.carries(play.position, facing(found.nearest.result, play.player)) if found else ()
+    if match.game and (chosen := match.game.chosen_for(play.player, play.roll, before)):
+        mend = ev.carries(play.position, chosen.position)
     return ev.IllegalPlay(play.player, play.roll, play.position, mend=mend, before=before, at=play.at)

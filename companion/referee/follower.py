@@ -43,6 +43,11 @@ class Follower:
         return held[-1].event.seating if held and isinstance(held[-1].event, ev.GameStarted) else None
 
     @property
+    def held(self) -> tuple[Step, ...]:
+        """What has been seen but is not yet in the record."""
+        return self._transcript.held
+
+    @property
     def moving(self) -> bool:
         return self._decoder.best.moving or bool(self._transcript.held and self.mover is not None)
 

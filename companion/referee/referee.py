@@ -11,6 +11,7 @@ from companion.record import events as ev
 from companion.record.match import Match, Record
 from companion.record.settings import Settings
 from companion.referee.commands import Command
+from companion.referee.engine_turns import end_turn_without_dice, starter
 from companion.referee.follower import Follower
 from companion.referee.orders import Orders
 from companion.referee.scorer import Scorer, VideoClock
@@ -69,6 +70,7 @@ class Referee:
         """Take in a sighting. Pass every one, even if nothing has changed: time is kept by them."""
         self._scorer.t, self._scorer.by, self._sighted = sighting.t, "referee", True
         self._follower.see(sighting)
+        end_turn_without_dice(self.match, self._follower)
         return self._outcome()
 
     def tick(self, t: float) -> Outcome:
@@ -115,10 +117,11 @@ class Referee:
             "none" if not self._sighted else "blind" if tracker.blind else "watching" if tracker.clear else "hand"
         )
         clock = self._timekeeper.shown(max(self._now, self._scorer.t))
-        key = (id(match), sight, calls.showing, calls.dice, self._follower.ready, clock)
+        moment = (calls.dice, self._follower.ready, clock, starter(match, self._follower))
+        key = (id(match), sight, calls.showing, *moment)
         if self._view is None or self._view[0] != key:
             alert = alert_of(calls.showing, match) if calls.showing else None
-            self._view = key, view_of(match, sight, alert, calls.dice, self._follower.ready, clock)
+            self._view = key, view_of(match, sight, alert, *moment)
         return self._view[1]
 
     def _keep_time(self) -> None:

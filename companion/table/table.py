@@ -26,6 +26,7 @@ from companion.sources.source import Inspection, Line, Source
 from companion.table.announcer import Announcer
 from companion.table.jobs import JobQueue
 from companion.table.open_match import OpenMatch
+from companion.table.opponent import Opponent
 from companion.table.recorder import Recorder
 from companion.table.review import amend
 from companion.table.snapshot import Snapshot, Status
@@ -95,6 +96,9 @@ class Table:
         self.profile_name = "default"
         self.panel, self.voice = panel(self._press) if panel else NoPanel(), voice or NoVoice()
         self.subscribe(Announcer(self.panel, self.voice))
+        self.opponent = Opponent(self.submit)
+        if video is None:
+            self.subscribe(self.opponent)
         self.snapshot: Snapshot
         self._tell(())
 
@@ -143,7 +147,7 @@ class Table:
             return
         self._jobs.close()
         with ExitStack() as parts:
-            for part in (self.panel, self.voice, self.source, self._recorder):
+            for part in (self.panel, self.voice, self.source, self._recorder, self.opponent):
                 parts.callback(part.close)
             self.serve(0.0)
             self._take(self._referee.finish(self.now))
@@ -198,6 +202,7 @@ class Table:
                 self._colours_due = self.now + 1.0
         own_fault = OWN_FAULT if self.now < self._fault_until else None
         pins = None if isinstance(self.panel, NoPanel) else self.panel.problem  # to have no panel is no fault
+        problems = [recorder.unexported, own_fault, pins, self.voice.problem, self.opponent.problem]
         state = (
             view,
             recorder.entry.id,
@@ -206,7 +211,7 @@ class Table:
             source.over,
             source.sensor_profile is not None,
             self._offer.listing if self._offer else None,
-            (*source.faults(), *filter(None, [recorder.unexported, own_fault, pins, self.voice.problem])),
+            (*source.faults(), *filter(None, problems)),
             recorder.unsaved,
             self._colours,
             source.flaws(),

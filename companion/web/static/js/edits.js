@@ -53,7 +53,8 @@ export async function saveEdit(match, command, saved = () => {}) {
 function about(match, game) {
   const { cube, beavers, length } = match.settings;
   const kinds = ["play", ...(cube ? ["double", "take", "pass"] : []), ...(beavers && !length ? ["beaver"] : []), "resign"];
-  return { seating: game.seating, names: match.players, hushed: match.hushed, kinds };
+  const hitAndRun = match.settings.hit_and_run;
+  return { seating: game.seating, names: match.players, hushed: match.hushed, hitAndRun, kinds };
 }
 
 export const isEditable = (step) => ["play", "double", "take", "pass", "beaver", "resign"].includes(step.kind);
