@@ -27,6 +27,12 @@ _REFUSALS = {
     "limit": "the cube is at its limit",
     "after_throw": "a double must come before the throw, and after the opponent's turn",
 }
+_WARNINGS = {
+    "set_up": "The set-up is wrong",
+    "board": "The board differs from the record",
+    "double": "That double is not allowed",
+    "engine_play": "That is not the engine's play",
+}
 _LOST = {
     "cannot_see": "The board cannot be seen.",
     "lost_track": "The game has been lost track of. The record goes on from the board as it lies when play does.",
@@ -195,7 +201,7 @@ def describe(event: ev.Event, match: Match) -> str:
             return f"The tutor calls that a blunder by {names[player]}. Better by {loss:.3f}: {better}."
         case ev.PlayedOn():
             return "Play goes on."
-        case ev.Warned("engine_play") if match.game and match.game.chosen:
+        case ev.Warned("engine_play") if match.game and match.game.chosen and match.game.misplay == event:
             return _misplay(match.game.chosen, names)
         case ev.Warned():
             return event.text or _warning(event, names)
@@ -269,7 +275,7 @@ def _warning(warning: ev.Warned, names: tuple[str, str]) -> str:
     if warning.refusal:
         who = "Nobody may" if warning.player is None else f"{names[warning.player]} may not"
         return f"{who} double: {_REFUSALS[warning.refusal]}."
-    lead = "The set-up is wrong" if warning.kind == "set_up" else "The board differs from the record"
+    lead = _WARNINGS[warning.kind]
     if len(warning.mend) > 1:
         return f"{lead}: {len(warning.mend)} checkers are out of place."
     return f"{lead}: m{mend_words(warning.mend, names)[1:]}" if warning.mend else f"{lead}."

@@ -96,6 +96,7 @@ class Solo:
             if "take" in self.cube:
                 top.move_cube(0, 2 * view.cube.value, "bottom")
                 yield from self.until(lambda: self.view.offer is None)
+                yield from self.rest()
             else:
                 top.set_up(Seating())
                 yield from self.until(lambda: not self.view.match.playing)

@@ -83,6 +83,37 @@ def test_the_engines_double_is_passed_by_setting_up_again(journal):
     assert (match.games[0].result, solo.recorded) == ((ENGINE, 1, "dropped"), solo.made)
 
 
+def test_a_wrong_play_can_be_let_stand(journal):
+    def script(top):
+        yield from solo.rest()
+        top.dice = {ENGINE: (top.die(3, False, 0), top.die(1, True, 0))}
+        yield from solo.until(lambda: solo.view.engine_play)
+        top.shift_to(START.moved([(6, 2, False)]).flipped(), ENGINE)
+        top.lift(ENGINE, 0)
+        yield from solo.until(lambda: solo.view.alert)
+        solo.table.submit(cmd.LetStand())
+        yield from solo.until(lambda: not solo.view.alert)
+
+    solo = Solo(0)
+    game = watched(journal, solo, script(solo.top)).game
+    assert ([turn.text for turn in game.turns], game.turn) == (["6/2"], 0)
+
+
+def test_the_starter_can_be_named_when_the_dice_lie_the_other_way(journal):
+    def script(top):
+        yield from solo.rest()
+        top.dice = {ENGINE: (top.die(3, True, 0), top.die(1, False, 0))}
+        yield from solo.rest(3)
+        assert (solo.view.roll, solo.view.engine_play) == ((3, 1), None)
+        solo.table.submit(cmd.NameStarter(ENGINE))
+        yield from solo.play(ENGINE, (3, 1))
+
+    solo = Solo(0)
+    assert [(turn.player, turn.text) for turn in watched(journal, solo, script(solo.top)).game.turns] == [
+        (1, "8/5 6/5")
+    ]
+
+
 def settle(table, *commands):
     """Obeys the commands, and then whatever the engine makes of them."""
     for command in commands:
