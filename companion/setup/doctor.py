@@ -23,6 +23,7 @@ from companion.errors import BadInput
 from companion.record.folders import data_folder, profile_path
 from companion.record.gnubg import find_gnubg
 from companion.record.journal import Journal
+from companion.record.journal.losses import earlier_losses
 from companion.sensors.decoder import Decoder, load_sensor_profile
 from companion.setup.sensor_guide import readings
 
@@ -109,9 +110,13 @@ def _storage() -> Findings:
         yield "ok", f"{free / 1000:.1f} GB free in {folder}."
     with Journal(folder) as journal:  # a table with no screen cannot say that this is why it will not start
         journal.check()
+        journal.check_events()
         if listing := journal.open_match():
             journal.match(listing.id)
-    yield "ok", "The journal is sound."
+    if not (losses := earlier_losses(folder)):
+        yield ("fault", journal.loss) if journal.loss else ("ok", "The journal is sound.")
+    for kept, lost in losses:
+        yield "fault", f"{lost} Enter that again in the review, then move away {kept}, which has the damaged files."
 
 
 def _camera(rig: Rig) -> Findings:

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from companion.errors import BadInput
+from companion.errors import BadInput, Outdated
 from companion.record.events import Author, Event, MatchStarted
 from companion.record.journal import Journal
 from companion.record.match import Match
@@ -15,9 +15,13 @@ def preview(journal: Journal, id: int, command: Command) -> Match:
     return _obeyed(journal, id, command, "player")[0].match
 
 
-def amend(journal: Journal, id: int, command: Command, by: Author = "player") -> tuple[Event, ...]:
+def amend(
+    journal: Journal, id: int, command: Command, by: Author = "player", version: str | None = None
+) -> tuple[Event, ...]:
     journal.listing(id)
     with closing(journal.claim(id)):
+        if version not in (None, f"{id}:{journal.count(id)}"):
+            raise Outdated("the record has changed since that was sent")
         referee, events = _obeyed(journal, id, command, by)
         journal.append(id, len(referee.events) - len(events), events, referee.match)
         journal.export(id, referee.match)
@@ -26,7 +30,7 @@ def amend(journal: Journal, id: int, command: Command, by: Author = "player") ->
 
 def _obeyed(journal: Journal, id: int, command: Command, by: Author) -> tuple[Referee, tuple[Event, ...]]:
     past = journal.events(id)
-    referee = Referee(events=past, observations=lambda: journal.observations(id))
+    referee = Referee(events=past, observations=lambda: journal.observations_on_demand(id))
     events = referee.obey(command, past[-1].t, by).events
     if any(isinstance(event, MatchStarted) for event in events):
         raise BadInput("that cannot be done to a past match")

@@ -130,7 +130,7 @@ class Feed:
             return b""
         first = int(number) + 1 if match == str(snapshot.match_id) and number.isdecimal() else 0
         try:
-            events = await asyncio.to_thread(self._journal.events, snapshot.match_id)
+            events = await asyncio.to_thread(self._journal.events, snapshot.match_id, first)
         except JournalError:
             return b""
-        return _event_messages(snapshot, first, events[first : snapshot.count], role)
+        return _event_messages(snapshot, first, events[: max(snapshot.count - first, 0)], role)

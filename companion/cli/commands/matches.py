@@ -13,7 +13,7 @@ from companion.cli.complaints import complain
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
-    from companion.record.journal import Listing
+    from companion.record.journal import Journal, Listing
 
 Ids = Annotated[list[int], typer.Argument(metavar="MATCH", help="Numbers as `companion matches` lists them.")]
 
@@ -107,7 +107,8 @@ def export(
     from companion.record.files import write_mat, write_match, write_sgf
     from companion.record.journal import Journal, explained
 
-    with Journal() as journal:
+    journal, status = _whole_or_rescued() if everything and not ids else (Journal(), 0)
+    with journal:
         listings = [journal.listing(id) for id in ids] if ids else journal.matches()[: None if everything else 1]
         if not listings:
             raise BadInput("the journal has no matches yet")
@@ -116,11 +117,10 @@ def export(
             raise BadInput(f"{len(listings)} matches need a folder, not {output}")
         if str(output) == "-":
             sys.stdout.buffer.write((write_sgf if form == "sgf" else write_mat)(journal.sheet(listings[0].id)).encode())
-            return
+            raise typer.Exit(status)
         if not single:
             with explained(output):
                 output.mkdir(parents=True, exist_ok=True)
-        status = 0
         for listing in listings:
             path = output if single else output / listing.file_name(f".{form}")
             try:
@@ -129,6 +129,25 @@ def export(
             except BadInput as error:  # one damaged match does not keep the others in
                 status = complain(error)
     raise typer.Exit(status)
+
+
+def _whole_or_rescued() -> tuple["Journal", int]:
+    """With the exit status so far."""
+    from companion.record.journal import Journal, JournalDamaged
+    from companion.record.journal.rescue import RescuedJournal
+
+    try:
+        with Journal() as journal:
+            journal.check_events()
+        return Journal(), 0
+    except JournalDamaged as error:
+        rescued = RescuedJournal()
+        own_files = f"the match files in {rescued.folder / 'matches'}"
+        if not rescued.matches():
+            raise BadInput(f"{error.what}, and no match can be read from it: see {own_files}") from None
+        for id, why in rescued.short.items():
+            complain(f"match {id} is damaged: {why}")
+        return rescued, complain(f"{error.what}. What can be read is saved, and {own_files} may have more")
 
 
 def import_files(

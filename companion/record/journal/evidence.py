@@ -1,5 +1,6 @@
 """Pictures of the board, one JPEG an event. They are a convenience: the oldest give way to a cap or a full disk."""
 
+import os
 import shutil
 from collections import deque
 from contextlib import suppress
@@ -13,6 +14,7 @@ class Evidence:
     def __init__(self, folder: Path, cap: int) -> None:
         self._folder, self._cap = folder, cap
         self._matches: deque[Path] | None = None  # the folders of the matches, oldest first
+        self._oldest: deque[str] = deque()  # the next pictures to go, of the first of those
         self._used = 0
 
     def survey(self) -> deque[Path]:
@@ -42,7 +44,13 @@ class Evidence:
         return None
 
     def numbers(self, key: str) -> set[int]:
-        return {int(path.stem) for path in (self._folder / key).glob("*.jpg") if path.stem.isdecimal()}
+        return {int(name[:-4]) for name in _pictures(self._folder / key) if name[:-4].isdecimal()}
+
+    def move(self, key: str, first: int, folder: Path) -> None:
+        """Those from this number on, whose events are gone and whose numbers will be used again."""
+        for number in self.numbers(key) - set(range(first)):
+            with suppress(OSError):
+                (self._folder / key / f"{number:06}.jpg").rename(folder / f"{key}-{number:06}.jpg")
 
     def delete(self, key: str) -> None:
         self._used -= sum(map(_size, (self._folder / key).glob("*.jpg")))
@@ -60,9 +68,9 @@ class Evidence:
     def _drop(self, wanted: int) -> int:
         matches, dropped = self.survey(), 0
         while matches and dropped < wanted:
-            for path in sorted(matches[0].glob("*.jpg")):
-                if dropped >= wanted:
-                    break
+            self._oldest = self._oldest or deque(sorted(_pictures(matches[0])))
+            if self._oldest:
+                path = matches[0] / self._oldest.popleft()
                 dropped += _size(path)
                 path.unlink(missing_ok=True)
             else:
@@ -70,6 +78,13 @@ class Evidence:
                     matches.popleft().rmdir()
         self._used -= dropped
         return dropped
+
+
+def _pictures(folder: Path) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if name.endswith(".jpg")]  # noqa: PTH208 - a tenth of the time
+    except OSError:
+        return []
 
 
 def _size(path: Path) -> int:

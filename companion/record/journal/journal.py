@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import logging
+import os
 import secrets
 import sqlite3
 import threading
@@ -18,16 +20,30 @@ from companion.record.codec import from_json, to_json
 from companion.record.events import Event, event_from_json, event_to_json
 from companion.record.files import write_match
 from companion.record.folders import data_folder
-from companion.record.journal.database import JournalError, check, connect, damaged, explained, transaction
+from companion.record.journal.database import (
+    JournalDamaged,
+    JournalError,
+    Unwritable,
+    check,
+    checkpoint,
+    connect,
+    connect_to_read,
+    explained,
+    transaction,
+)
 from companion.record.journal.evidence import Evidence
 from companion.record.journal.listing import Extent, Listing, Source, tagged_date
+from companion.record.journal.losses import Counts, set_aside
+from companion.record.journal.observations import StoredObservations
 from companion.record.match import Match, fold
 from companion.record.settings import Settings
 from companion.record.sheet import Sheet
 from companion.record.sheets import to_sheet
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 EVIDENCE_MB = 2000
+ROWS_AT_ONCE = 100  # so that a long read never keeps a write waiting
 _HIGHEST = 2**63 - 1
 AT_THE_TABLE = "SELECT * FROM matches WHERE source = 'table' ORDER BY recency DESC"
 
@@ -65,14 +81,38 @@ class Claim:
 
 
 class Journal:
-    """Safe from any thread. A method that writes returns once the disk has it."""
+    """Safe from any thread. A method that writes returns once the disk has it.
+
+    On a disk that is full or read-only it opens all the same, for reading. `loss` says what it has just found missing.
+    """
 
     def __init__(self, folder: Path | None = None, evidence_mb: float = EVIDENCE_MB) -> None:
         self.folder = folder or data_folder()
         self.path = self.folder / "journal.sqlite"
         self._evidence = Evidence(self.folder / "evidence", int(evidence_mb * 1e6))
         self._mutex = threading.RLock()
-        self._db = self._with_room(lambda: connect(self.path))
+        self._exporting = threading.Lock()
+        self._counts = Counts(self.path)
+        self._read_only = self._written = False
+        self.loss: str | None = None
+        self._open()
+
+    def _open(self) -> None:
+        if not os.path.exists(self.path):  # noqa: PTH110 - pathlib raises if it may not look
+            self._counts.clear()
+        try:
+            with explained(self.path):
+                self._db = connect(self.path)
+        except Unwritable as unwritable:
+            try:
+                self._db, self._read_only = connect_to_read(self.path), True
+                self._db.execute("SELECT count(*) FROM matches")
+            except (sqlite3.Error, OSError):
+                raise unwritable from None
+        with suppress(sqlite3.Error):  # what cannot even be asked is for `check` to tell
+            if losses := self._counts.losses(self._db):
+                self.loss = set_aside(self.path, self._db, self._evidence, losses)
+                log.warning(self.loss)
 
     def __enter__(self) -> Self:
         return self
@@ -82,13 +122,29 @@ class Journal:
 
     def close(self) -> None:
         with self._mutex:
+            self.checkpoint()
             self._db.close()
+
+    def checkpoint(self) -> None:
+        """Takes what was written out of the write-ahead log, where one damaged byte loses all that follows it."""
+        with self._mutex, suppress(sqlite3.Error):  # the log still has it
+            if self._written and checkpoint(self._db):
+                self._written = False
+                self._counts.clear()
 
     def check(self) -> None:
         """Reads the whole file for damage. Call it before writing, so that damage is never built on."""
         with self._mutex, explained(self.path):
             check(self._db, self.path)
             self._evidence.survey()
+        self._with_room(self._connect_to_write)
+
+    def check_events(self) -> None:
+        """Reads the whole file, and every event against its checksum. It needs no room on the disk."""
+        with self._mutex, explained(self.path):
+            check(self._db, self.path)
+        for listing in self.matches():
+            self.written(listing.id)
 
     def matches(self) -> list[Listing]:
         """Newest first."""
@@ -100,8 +156,14 @@ class Journal:
     def listing(self, id: int) -> Listing:
         return self._listing(self._row(id))
 
-    def events(self, id: int) -> list[Event]:
-        return [event_from_json(data) for data in self.written(id)]
+    def count(self, id: int) -> int:
+        """How many events the match has."""
+        return int(self._rows("SELECT coalesce(max(number) + 1, 0) FROM events WHERE match = ?", id)[0][0])
+
+    def events(self, id: int, first: int = 0) -> list[Event]:
+        self._row(id)
+        starts = range(first, self.count(id), ROWS_AT_ONCE)
+        return [event_from_json(data) for start in starts for data in self.written(id, start, start + ROWS_AT_ONCE)]
 
     def written(self, id: int, first: int = 0, end: int = _HIGHEST) -> list[dict[str, Any]]:
         """The events from `first` to just before `end`, as the JSON that was stored."""
@@ -110,7 +172,7 @@ class Journal:
         rows = self._rows(f"{query} ORDER BY number", id, first, end)
         for expected, (number, body, crc) in enumerate(rows, first):
             if number != expected or not body or zlib.crc32(body) != crc:
-                raise damaged(self.path, f"event {expected} of match {id} is not as it was written")
+                raise JournalDamaged(self.path, f"event {expected} of match {id} is not as it was written")
         return [json.loads(body) for _, body, _ in rows]
 
     def extents(self, first: int, last: int = _HIGHEST) -> list[Extent]:
@@ -126,7 +188,10 @@ class Journal:
     def observations(self, id: int) -> list[bytes]:
         """What the table saw of a match, in the order in which it was stored."""
         self._row(id)
-        return [body for (body,) in self._rows("SELECT body FROM observations WHERE match = ? ORDER BY id", id)]
+        return list(StoredObservations(self._rows, id))
+
+    def observations_on_demand(self, id: int) -> StoredObservations:
+        return StoredObservations(self._rows, id)
 
     def match(self, id: int) -> Match:
         return fold(self.events(id))
@@ -218,7 +283,9 @@ class Journal:
             self._append(id, 0, events, match, started, observations)
             return id
 
-        return self._write(insert)
+        id = self._write(insert)
+        self._counts.note(self._key(id), len(events))
+        return id
 
     def append(
         self,
@@ -230,7 +297,9 @@ class Journal:
         observations: Sequence[bytes] = (),
     ) -> None:
         """Adds the events numbered from `first`, all or none. `now` is given in play, and not for a review."""
-        self._write(lambda: self._append(id, first, events, match, now, observations))
+        with self._mutex:
+            self._write(lambda: self._append(id, first, events, match, now, observations))
+            self._counts.note(self._key(id), first + len(events))
 
     def keep_evidence(self, id: int, number: int, jpeg: bytes) -> None:
         with self._mutex:
@@ -241,8 +310,8 @@ class Journal:
 
     def export(self, id: int, match: Match | None = None) -> Path:
         """Writes the match's own .mat file in the data folder."""
-        old, path = self.exported(id), self.folder / "matches" / self.listing(id).file_name()
-        with explained(path):
+        with self._exporting, explained(self.folder / "matches"):
+            old, path = self.exported(id), self.folder / "matches" / self.listing(id).file_name()
             path.parent.mkdir(exist_ok=True)
             write_match(self.sheet(id, match), path)
             if old != path:
@@ -263,8 +332,10 @@ class Journal:
             for table in ("events", "observations", "analyses"):
                 self._db.execute(f"DELETE FROM {table} WHERE match = ?", (id,))
 
-        key, exported = self._key(id), self.exported(id)
-        with closing(self.claim(id)), self._mutex:
+        key = self._key(id)
+        with closing(self.claim(id)), self._exporting, self._mutex:
+            exported = self.exported(id)
+            self._counts.note(key, 0)
             self._write(remove)
             self._evidence.delete(key)
         for path in filter(None, (exported, self._lock(id))):
@@ -305,10 +376,17 @@ class Journal:
 
     def _write(self, change: Callable[[], T]) -> T:
         def commit() -> T:
+            self._connect_to_write()
             with transaction(self._db):
+                self._written = True
                 return change()
 
         return self._with_room(commit)
+
+    def _connect_to_write(self) -> None:
+        if self._read_only:
+            reading, self._db, self._read_only = self._db, connect(self.path), False
+            reading.close()
 
     def _with_room(self, write: Callable[[], T]) -> T:
         with self._mutex, explained(self.path):
@@ -339,14 +417,14 @@ class Journal:
         try:
             return from_json(Settings, json.loads(row["settings"]))
         except (ValueError, TypeError):
-            raise damaged(self.path, f"the settings of match {row['id']} cannot be read") from None
+            raise JournalDamaged(self.path, f"the settings of match {row['id']} cannot be read") from None
 
     def _listing(self, row: sqlite3.Row) -> Listing:
         settings, score = self._settings(row), (row["score0"], row["score1"])
         try:
             started, played = datetime.fromisoformat(row["started"]), datetime.fromisoformat(row["played"])
         except (ValueError, TypeError):
-            raise damaged(self.path, f"the date of match {row['id']} cannot be read") from None
+            raise JournalDamaged(self.path, f"the date of match {row['id']} cannot be read") from None
         tags = dict(settings.tags)
         tagged = tagged_date(tags, None if row["source"] == "import" else started)
         dated = tagged is not None or row["source"] != "import"
