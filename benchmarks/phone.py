@@ -87,13 +87,15 @@ def measure(runs: list[tuple[bytes, int]], network: tuple[float, float], folder:
 
         still = play([(runs[0][0], STILL_SECONDS * FPS)])
         shown.clear()
+        began, count = time.monotonic(), len(arrived)
         playing = play([*runs[1:], (runs[-1][0], 3 * FPS)])
+        rate = (len(arrived) - count) / (time.monotonic() - began)
         match, calls = rig.table.snapshot.match, [event.type for event in rig.events]
     delays = [
         next((t - since for t, got in arrived if since < t < since + 5 and alike(got, picture)), np.inf)
         for since, picture in shown[:-1]
     ]
-    return still, playing, sorted(delays), match, calls
+    return still, playing, rate, sorted(delays), match, calls
 
 
 def main() -> None:
@@ -106,10 +108,10 @@ def main() -> None:
     for name, network in NETWORKS.items():
         with tempfile.TemporaryDirectory() as folder:
             os.environ["COMPANION_HOME"] = folder
-            still, playing, delays, match, calls = measure(runs, network, Path(folder))
+            still, playing, rate, delays, match, calls = measure(runs, network, Path(folder))
         seen = [delay for delay in delays if delay < np.inf]
         print(
-            f"{name:<17} still {still:.2f} Mbit/s, in play {playing:.2f} Mbit/s; "
+            f"{name:<17} still {still:.2f} Mbit/s, in play {playing:.2f} Mbit/s at {rate:.1f} frames a second; "
             f"delay median {statistics.median(seen):.2f} s, slowest {seen[-1]:.2f} s, "
             f"{len(seen)} of {len(delays)} seen; "
             f"{(plays(match) & truth).total()} of {truth.total()} plays right, "

@@ -125,7 +125,8 @@ def _greet(table: "Table", display: "Display") -> None:
     elif snapshot.live:
         display.board(snapshot)
     elif table.source.idle:
-        display.say("Enter each roll and play, such as: 31 8/5 6/5", "bold")
+        lead = "Until there is a camera, enter" if table.source.phone else "Enter"
+        display.say(f"{lead} each roll and play, such as: 31 8/5 6/5", "bold")
     else:
         display.say("Set up the checkers and throw one die each.", "bold")
     display.say("Type help for the commands. Ctrl-C stops; the match is saved as it goes.", "dim")

@@ -50,7 +50,7 @@ def read_job(site: Here, role: Player) -> Json:
 @router.post("")
 def begin(site: Here, role: Player, video: Video) -> Json:
     files = [(file.name, file.size) for file in video.files]
-    settings = replace(from_json(Settings, video.settings), clock=False)
+    settings = replace(from_json(Settings, video.settings), clock=False, engine=False, tutor=False)
     settings.check_new()
     return site.videos.begin(files, settings, video.interval).report(role)
 

@@ -53,7 +53,8 @@ export class Changes {
   /** A browser may shrink a picture by picking pixels, noise and all, so the last halving is done here. */
   #measure(picture, width, height) {
     const { canvas, cells, columns, rows } = this;
-    const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+    // Left to the graphics chip, only the small picture has to be fetched from it.
+    const context = canvas.getContext("2d", { alpha: false, willReadFrequently: false });
     context.drawImage(picture, 0, 0, width, height, 0, 0, canvas.width, canvas.height);
     const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
     const line = canvas.width * 4;
