@@ -86,9 +86,10 @@ class Record:
         if isinstance(event, ev.MatchStarted) != (number == 0):
             raise BadInput("a match begins with its settings, and only once")
         check_follows(self.match.game, event)
-        index = self._timeline.add(event)
+        first, last = self._timeline.add(event)
         self.events.append(event)
-        self._fold_from(index, number if isinstance(event, ev.Corrected | ev.Undone) and event.by is None else None)
+        of_release_1 = isinstance(event, ev.Corrected | ev.Undone) and event.by is None
+        self._fold_from(first, number if of_release_1 else last, number if of_release_1 else None)
         return number
 
     def stands(self, number: int) -> bool:
@@ -122,15 +123,20 @@ class Record:
                 found.append(later)
         return tuple(found[1:])
 
-    def _fold_from(self, index: int, old_change: int | None) -> None:
+    def _fold_from(self, index: int, last_changed: int, old_change: int | None) -> None:
         """`old_change` is the number of a change from journal 1, which is known by having no author."""
         timeline, match = self._timeline, self.match
         if index < len(timeline.order) - 1:
             while timeline.order[index] not in self._before:
                 index -= 1
             match = self._before[timeline.order[index]]
-        for number in timeline.order[index:]:
+        while index < len(timeline.order):
+            number, index = timeline.order[index], index + 1
+            unchanged = self._unchanged_game(number, match) if index - 1 > last_changed else None
             self._before[number] = match
+            if unchanged:
+                index, match = timeline.index(unchanged[0]), unchanged[1]
+                continue
             if timeline.stands(number):
                 entry = timeline.entry(number, as_written=old_change is not None)
                 if old_change is not None and isinstance(entry.event, ev.Played) and match.game:
@@ -146,6 +152,26 @@ class Record:
             if number:
                 self._recent.append(number)
         self.match = match
+
+    def _unchanged_game(self, number: int, match: Match) -> tuple[int, Match] | None:
+        """If a game starts here that a change before it cannot alter: the start of the next, and the match there."""
+        games, count = self.match.games, len(match.games)
+        if not 0 < count < len(games) - 1 or games[count].started != number:
+            return None
+        following = games[count + 1].started
+        was, then = self._before.get(number), self._before.get(following)
+        if not was or not then or _bearing(was) != _bearing(match) or then.games[count - 1] is not was.games[-1]:
+            return None
+        return following, replace(then, games=(*match.games, then.games[count]))
+
+
+def _bearing(match: Match) -> object:
+    """All of a match that has a bearing on its next game."""
+    return replace(match, games=()), match.undone, len(match.games), match.score, _last_score(match)
+
+
+def _last_score(match: Match) -> Score | None:
+    return next((earlier.score for earlier in reversed(match.games) if earlier.result), None)
 
 
 def fold(events: Iterable[ev.Event]) -> Match:
@@ -211,8 +237,7 @@ def _plus(score: Score, points: Score) -> Score:
 def _scored(game: Game, match: Match) -> Game:
     """The game as the next of this match: with the score before it, and whether it is the Crawford game."""
     score = game.score if game.score_given else _plus(match.score, game.awarded)
-    last = next((earlier.score for earlier in reversed(match.games) if earlier.result), None)
-    crawford = match.settings.crawford and is_crawford(match.settings.length, score, last)
+    crawford = match.settings.crawford and is_crawford(match.settings.length, score, _last_score(match))
     return replace(game, score=score, crawford=crawford)
 
 

@@ -9,6 +9,7 @@ from companion.rules import (
     START,
     Cube,
     Diagnosis,
+    Move,
     Play,
     Position,
     Roll,
@@ -40,6 +41,8 @@ class Turn(_Written):
     roll: Roll
     after: Position | None
     mark: Mark | None = None
+    # Where a record already has the moves of a legal play. To find them again is most of the work of writing a file.
+    moves: tuple[Move, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ class Step(NamedTuple):
         turn = self.entry
         if not isinstance(turn, Turn) or turn.after is None:
             return None
+        if turn.moves:
+            return Play(turn.moves, turn.after)
         return find_play(facing(self.before, turn.player), turn.roll, turn.after)
 
     def diagnosis(self, hit_and_run: bool = True) -> Diagnosis | None:

@@ -51,8 +51,8 @@ class Timeline:
         self._rewritten[entry.number] = change, entry._replace(event=event)
         return self._rewritten[entry.number][1]
 
-    def add(self, event: ev.Event) -> int:
-        """Gives the index in `order` from which things have changed."""
+    def add(self, event: ev.Event) -> tuple[int, int]:
+        """Gives the first and the last index in `order` at which things have changed, besides at the very end."""
         number = len(self._entries)
         self._check(event, number)
         entry, changed = Entry(number, event), {number}
@@ -62,13 +62,14 @@ class Timeline:
                 changed.add(target)
             case ev.Inserted(before, added):
                 self._paths[number] = (*self._key(before)[:-1], number)
-                added = self._stamped(added, event, replace(added, t=event.t), self._index(number))
+                added = self._stamped(added, event, replace(added, t=event.t), self.index(number))
                 entry = Entry(number, added, event.by != "referee", event.by == "referee")
             case ev.Undone(numbers):
                 changed |= self._undo(number, numbers)
         self._entries.append(entry)
         insort(self.order, number, key=self._key)
-        return min(map(self._index, changed))
+        indices = sorted(map(self.index, changed))
+        return indices[0], max((index for index in indices if index < len(self.order) - 1), default=indices[0])
 
     def _check(self, event: ev.Event, number: int) -> None:
         if isinstance(event, CHANGES):
@@ -85,7 +86,7 @@ class Timeline:
     def _key(self, number: int) -> tuple[int, ...]:
         return (*self._paths.get(number, (number,)), _LAST)
 
-    def _index(self, number: int) -> int:
+    def index(self, number: int) -> int:
         return bisect_left(self.order, self._key(number), key=self._key)
 
     def _undo(self, number: int, targets: tuple[int, ...]) -> set[int]:
@@ -105,7 +106,7 @@ class Timeline:
 
     def _corrected(self, correction: ev.Corrected) -> Entry:
         was = self.entry(correction.number)
-        event = self._stamped(correction.event, correction, was.event, self._index(was.number))
+        event = self._stamped(correction.event, correction, was.event, self.index(was.number))
         if correction.by == "referee":
             return Entry(was.number, event, revised=True)
         confirmed = correction.by is not None and _substance(event) == _substance(was.event)

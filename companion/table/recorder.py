@@ -1,9 +1,12 @@
 """Keeps the match in hand in the journal, and holds on to whatever the disk refuses until it takes it."""
 
+import copy
 import logging
 import tempfile
+import threading
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -15,13 +18,15 @@ from companion.record import events as ev
 from companion.record.files import write_mat
 from companion.record.journal import Claim, Journal, JournalError, Overtaken
 from companion.record.journal import Source as Origin
-from companion.record.match import Record
+from companion.record.journal.observations import StoredObservations
+from companion.record.match import Match, Record
 from companion.record.sheets import to_sheet
 from companion.sources.source import Source
 from companion.tracking.observation import Observation
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 5.0
+LOSS_SECONDS = 1800.0  # for which the table tells of a loss that the journal noticed as it opened
 THROWS = (ev.Rolled, ev.ThrowRejected)
 PICTURED = (*THROWS, ev.Played, ev.IllegalPlay, ev.Question, ev.Warned, ev.Doubled, ev.BoardTaken)
 ENDINGS = (ev.GameEnded, ev.MatchEnded)
@@ -36,6 +41,7 @@ class Entry:
     id: int | None = None
     saved: int = 0  # how many of its events the journal has
     observed: list[bytes] = field(default_factory=list)  # these go to the disk with the next event
+    stored: StoredObservations | None = None
     claim: Claim | None = None
     export_due: bool = False
     began: float = field(default_factory=time.monotonic)
@@ -47,6 +53,8 @@ class Entry:
 
 
 class Recorder:
+    """It belongs to the table's thread, but for `record_of` and `unsaved_matches`."""
+
     def __init__(
         self, journal: Journal, clock: WallClock, source: Origin, origin: str, filmed: datetime | None = None
     ) -> None:
@@ -58,13 +66,31 @@ class Recorder:
         self._begun: dict[int, float] = {}  # the matches dated by this run's clock, and when they began
         self._retry = 0.0
         self.unsaved: str | None = None
-        self.unexported: str | None = None
+        self._unexported: str | None = None
+        self._loss_until = time.monotonic() + LOSS_SECONDS
+        self._adding = threading.Lock()
+        # A match file takes longer to write as a session goes on.
+        self._exporter = ThreadPoolExecutor(1, "match file")
+        self._exports: list[tuple[Entry, Future[None]]] = []
+
+    def faults(self) -> list[str]:
+        loss = self._journal.loss if time.monotonic() < self._loss_until else None
+        return list(filter(None, [self._unexported, loss]))
+
+    def record_of(self, id: int) -> Record | None:
+        """A copy, if the match is in hand or not yet wholly on the disk."""
+        with self._adding:
+            return next((copy.copy(entry.record) for entry in self._entries() if entry.id == id), None)
+
+    def unsaved_matches(self) -> list[tuple[int | None, Match]]:
+        return [(each.id, each.record.match) for each in self._entries() if each.saved < len(each.record.events)]
 
     def add(self, events: Sequence[ev.Event], observations: Iterable[Observation] = ()) -> None:
         for event in events:
             if isinstance(event, ev.MatchStarted):
                 self._turn_to(Entry())
-            self.entry.record.add(event)
+            with self._adding:
+                self.entry.record.add(event)
             match = self.entry.record.match
             # The referee's revisions of a game under way can wait for its end.
             amended = isinstance(event, CHANGES) and (not match.playing or (event.by_hand and len(match.games) > 1))
@@ -73,9 +99,14 @@ class Recorder:
         if events:
             self._save()
 
-    def observations(self) -> list[bytes]:
+    def observations(self) -> Sequence[bytes]:
         """Those of the match in hand."""
-        return (self._journal.observations(self.entry.id) if self.entry.id else []) + self.entry.observed
+        entry = self.entry
+        if entry.id is None:
+            return entry.observed
+        entry.stored = entry.stored or self._journal.observations_on_demand(entry.id)
+        entry.stored.refresh(entry.observed)
+        return entry.stored
 
     def put_away(self) -> None:
         self._turn_to(Entry())
@@ -98,20 +129,22 @@ class Recorder:
         claim = self._journal.claim(id)
         try:
             record = Record(self._journal.events(id))
+            stored = self._journal.observations_on_demand(id)
             if record.match.over:
                 raise BadInput(f"match {id} is over")
         except BaseException:
             claim.close()
             raise
-        self._turn_to(Entry(record, id, len(record.events), claim=claim))
+        self._turn_to(Entry(record, id, len(record.events), stored=stored, claim=claim))
 
     def catch_up(self) -> None:
         """The work that can wait until everyone has been told: match files, and another try at a full disk."""
+        self._hear_exports()
         due = self.unsaved or self._earlier or self.entry.export_due
         if due and time.monotonic() >= self._retry:
             self._save()
             self._export()
-            self._retry = time.monotonic() + RETRY_SECONDS if self.unsaved or self.unexported else 0.0
+            self._retry = time.monotonic() + RETRY_SECONDS if self.unsaved else 0.0
 
     def redate(self) -> None:
         """Dates this run's matches again, by a clock that has just been set."""
@@ -122,11 +155,14 @@ class Recorder:
                 if abs(started - was) > timedelta(minutes=1) or started.utcoffset() != was.utcoffset():
                     self._journal.redate(id, started)
                     if self._journal.exported(id):
-                        self._journal.export(id)
+                        self._exporter.submit(self._journal.export, id)
 
     def close(self) -> None:
-        self.entry.export_due, self._retry = True, 0.0
-        self.catch_up()
+        self.entry.export_due = True
+        self._save()
+        self._export()
+        self._exporter.shutdown()
+        self._hear_exports()
         for entry in self._entries():
             entry.release()
             if entry.saved < len(entry.record.events):
@@ -160,7 +196,7 @@ class Recorder:
             except Overtaken as error:  # possible only once it was over, and so let go
                 log.warning("%s: this table's version is kept as a new match.", error)
                 entry.release()
-                entry.id = None
+                entry.id = entry.stored = None
         if entry.id is None:
             started = self._filmed or now - timedelta(seconds=time.monotonic() - entry.began)
             entry.id = self._journal.add(events, match, started, self._source, self._origin, entry.observed)
@@ -172,20 +208,32 @@ class Recorder:
             entry.claim = self._journal.claim(entry.id)
 
     def _export(self) -> None:
-        self.unexported = None
         for entry in self._entries():
             if entry.id is None or entry.saved < len(entry.record.events):
                 continue
-            try:
-                if entry.export_due and entry.record.match.games and self._journal.has(entry.id):
-                    self._journal.export(entry.id, entry.record.match)
-            except Exception as error:  # whatever keeps a file from being written, play goes on
-                self.unexported = f"The journal has the match, but its match file is out of date: {error}."
-            else:
-                entry.export_due = False
+            if entry.export_due and entry.record.match.games:
+                self._exports.append((entry, self._exporter.submit(self._write_file, entry.id, entry.record.match)))
+            entry.export_due = False
             if entry is not self.entry:
                 entry.release()
         self._earlier = [entry for entry in self._earlier if entry.export_due]
+
+    def _write_file(self, id: int, match: Match) -> None:
+        self._journal.checkpoint()
+        if self._journal.has(id):
+            self._journal.export(id, match)
+
+    def _hear_exports(self) -> None:
+        while self._exports and self._exports[0][1].done():
+            entry, export = self._exports.pop(0)
+            error = export.exception()  # whatever keeps a file from being written, play goes on
+            self._unexported = (
+                f"The journal has the match, but its match file is out of date: {error}." if error else None
+            )
+            # If the match has been taken up again since, this entry is behind it.
+            if error and (entry is self.entry or entry.id != self.entry.id):
+                entry.export_due, self._retry = True, time.monotonic() + RETRY_SECONDS
+                self._earlier += [entry] * all(entry is not each for each in self._entries())
 
 
 def _rescue(record: Record) -> None:

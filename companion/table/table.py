@@ -18,7 +18,7 @@ from companion.errors import BadInput, Outdated
 from companion.record import events as ev
 from companion.record.folders import profile_path
 from companion.record.journal import Journal
-from companion.record.match import Match
+from companion.record.match import Match, Record
 from companion.record.settings import Settings
 from companion.referee import commands as cmd
 from companion.referee.referee import Outcome, Referee
@@ -202,7 +202,7 @@ class Table:
                 self._colours_due = self.now + 1.0
         own_fault = OWN_FAULT if self.now < self._fault_until else None
         pins = None if isinstance(self.panel, NoPanel) else self.panel.problem  # to have no panel is no fault
-        problems = [recorder.unexported, own_fault, pins, self.voice.problem, self.opponent.problem]
+        problems = [own_fault, pins, self.voice.problem, self.opponent.problem]
         state = (
             view,
             recorder.entry.id,
@@ -211,7 +211,7 @@ class Table:
             source.over,
             source.sensor_profile is not None,
             self._offer.listing if self._offer else None,
-            (*source.faults(), *filter(None, problems)),
+            (*source.faults(), *recorder.faults(), *filter(None, problems)),
             recorder.unsaved,
             self._colours,
             source.flaws(),
@@ -285,9 +285,7 @@ class Table:
     def _correct(self, id: int, command: cmd.Command, by: ev.Author, version: str | None) -> Events:
         if id == self._recorder.entry.id:
             return self._obey(command, by, version)
-        if version is not None and version != f"{id}:{len(self.journal.events(id))}":
-            raise Outdated("the record has changed since that was sent")
-        return amend(self.journal, id, command, by)
+        return amend(self.journal, id, command, by, version)
 
     # Any thread
 
@@ -308,6 +306,13 @@ class Table:
     @property
     def frame(self) -> Picture | None:
         return self.source.frame
+
+    def record_of(self, id: int) -> Record | None:
+        """A copy of the match in hand, or of one that the disk has yet to take."""
+        return self._recorder.record_of(id)
+
+    def unsaved_matches(self) -> list[tuple[int | None, Match]]:
+        return self._recorder.unsaved_matches()
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """The listener is called on the table's thread once the events are on the disk, and must not block."""

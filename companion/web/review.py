@@ -1,5 +1,6 @@
 """A match laid out to be stepped through and edited."""
 
+import json
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
@@ -16,6 +17,11 @@ from companion.web.state import Json
 
 MOST_CHANGES = 30
 EDITS = (*CHANGES, ev.SettingsChanged)
+LaidOut = dict[object, tuple[Game, bytes]]  # by all that it depends on; the game is held so that its id stays its own
+
+
+def encoded(data: Json) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
 
 
 class Review:
@@ -25,28 +31,31 @@ class Review:
         self._asked = {question.about: (number, question) for number, question in audience.questions}
         self._checks = audience.plays and not audience.hushed  # the choices would tell which plays are legal
 
-    def games(self, being_played: bool) -> list[Json]:
-        """Each game's turns, and between them the referee's calls, which a director may want to look at again."""
-        games, order = self._record.match.games, self._record.in_order()
+    def games(self, being_played: bool, known: LaidOut) -> LaidOut:
+        """Each game as JSON: its turns, and between them the referee's calls. The `known` are not made again."""
+        match, order = self._record.match, self._record.in_order()
         index = {number: at for at, number in enumerate(order)}
-        spans = pairwise([*(index[game.started] for game in games), len(order)])
+        spans = pairwise([*(index[game.started] for game in match.games), len(order)])
         was_won = any(isinstance(event, ev.MatchEnded) and event.player is not None for event in self._record.events)
-        laid_out = []
-        for count, (game, (start, end)) in enumerate(zip(games, spans, strict=True), 1):
-            steps = list(self._steps(game, order[start:end]))
-            should_end = count < len(games) or (was_won and not being_played)
-            if steps and should_end and not game.result and self._checks:
-                steps.append(self._unfinished(count, game))
-            laid_out.append(
-                {
-                    "seating": state.seating(game.seating),
-                    "score": game.score,
-                    "crawford": game.crawford,
-                    "result": game.result._asdict() if game.result else None,
-                    "steps": steps,
-                }
-            )
+        laid_out: LaidOut = {}
+        for count, (game, (start, end)) in enumerate(zip(match.games, spans, strict=True), 1):
+            numbers, should_end = order[start:end], count < len(match.games) or (was_won and not being_played)
+            marks = tuple((n, n in self._pictured, self._asked.get(n, (None,))[0]) for n in numbers)
+            key = (id(game), count, hash(marks), should_end, self._checks, self._audience.hushed, match.settings)
+            laid_out[key] = known.get(key) or (game, encoded(self._game(game, count, numbers, should_end)))
         return laid_out
+
+    def _game(self, game: Game, count: int, numbers: list[int], should_end: bool) -> Json:
+        steps = list(self._steps(game, numbers))
+        if steps and should_end and not game.result and self._checks:
+            steps.append(self._unfinished(count, game))
+        return {
+            "seating": state.seating(game.seating),
+            "score": game.score,
+            "crawford": game.crawford,
+            "result": game.result._asdict() if game.result else None,
+            "steps": steps,
+        }
 
     def changes(self) -> list[Json]:
         """The newest first."""

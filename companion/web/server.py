@@ -7,6 +7,7 @@ import logging
 import mimetypes
 import os
 import socket
+import sys
 import threading
 from pathlib import Path
 from typing import Self
@@ -26,6 +27,7 @@ from companion.web.certificate import CERTIFICATE_FILE, ensure_certificate
 from companion.web.connection import Connection
 from companion.web.feed import Feed
 from companion.web.invitations import DEFAULT_PORT, address, hosts, welcome
+from companion.web.match_cache import MatchCache
 from companion.web.site import Site
 from companion.web.videos import Videos
 from companion.web.viewfinder import Viewfinder
@@ -33,6 +35,7 @@ from companion.web.viewfinder import Viewfinder
 log = logging.getLogger(__name__)
 MAX_CONNECTIONS = 700
 SECURE_PORT = 8443
+SWITCH_SECONDS = 0.0005  # after each call to the disk, the table waits this long for a thread that is busy for a page
 
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which no browser will run
 
@@ -42,7 +45,8 @@ def make_site(table: Table, port: int, lan: bool, secure_port: int | None = None
     analyses = Analyses(journal, lambda: table.snapshot.live or journal.live())
     keys = Keys(journal.folder / KEYS_FILE)
     videos = Videos(journal, lambda: not table.snapshot.match.paused if table.snapshot.live else journal.live())
-    return Site(table, keys, Feed(table.snapshot, journal), Viewfinder(table), analyses, videos, port, lan, secure_port)
+    feed, matches = Feed(table.snapshot, journal), MatchCache(table)
+    return Site(table, keys, feed, Viewfinder(table), matches, analyses, videos, port, lan, secure_port)
 
 
 class PageServer:
@@ -70,6 +74,7 @@ class PageServer:
         app = make_app(self._site, more)
         self._servers = {self._socket: serving(app)} | ({secure: serving(app, certificate)} if secure else {})
         self._closed = False
+        sys.setswitchinterval(SWITCH_SECONDS)
         self._unsubscribe = table.subscribe(self._hear)
         self._hear(table.snapshot, ())
         self._thread = threading.Thread(target=self._serve, name="page", daemon=True)

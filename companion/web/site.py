@@ -13,6 +13,7 @@ from companion.views.roles import Role
 from companion.web.access import Keys, role_of
 from companion.web.analyses import Analyses
 from companion.web.feed import Feed
+from companion.web.match_cache import MatchCache
 from companion.web.videos import Videos
 from companion.web.viewfinder import Viewfinder
 
@@ -26,6 +27,7 @@ class Site:
     keys: Keys
     feed: Feed
     viewfinder: Viewfinder
+    matches: MatchCache
     analyses: Analyses
     videos: Videos
     port: int

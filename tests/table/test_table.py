@@ -20,6 +20,7 @@ from companion.sources.given import GivenSource
 from companion.sources.source import Source
 from companion.table import recorder
 from companion.table.table import OWN_FAULT, Table
+from tests.standins.waiting import eventually
 from tests.table.matches import ANN_AND_BOB, some_turns, store
 from tests.table.simulated import SETTINGS, outcome, players, plays, sightings, step_until, to_the_end
 
@@ -56,7 +57,7 @@ def test_each_event_is_on_the_disk_before_anyone_hears_of_it(journal, game):
 def test_the_match_file_is_written_when_a_game_ends(journal, game):
     with Table(GivenSource(game[0]), journal, SETTINGS) as table:
         step_until(table, lambda: table.snapshot.match.over)
-        assert read_match(journal.exported(1)).final_score == game[1].score
+        assert read_match(eventually(lambda: journal.exported(1))).final_score == game[1].score
 
 
 def test_each_throw_play_and_call_has_its_picture(journal, game):
@@ -204,7 +205,7 @@ def test_a_match_file_that_cannot_be_made_does_not_stop_play(journal, game, monk
     monkeypatch.setattr(journal, "export", lambda *_: 1 / 0)
     with Table(GivenSource(game[0]), journal, SETTINGS) as table:
         to_the_end(table)
-        assert "out of date" in table.snapshot.faults[0]
+        assert "out of date" in eventually(lambda: (table.step(), table.snapshot.faults)[1])[0]
 
 
 def test_a_command_that_is_refused_too_late_leaves_the_referee_with_the_journal(journal, monkeypatch):
@@ -266,7 +267,7 @@ def test_a_match_left_for_another_stays_open_and_is_exported(journal):
         tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0))
         outcome(table, table.start())
         assert (table.snapshot.match_id, table.snapshot.settings) == (2, ANN_AND_BOB)
-        assert journal.exported(1).exists()
+        assert eventually(lambda: journal.exported(1)).exists()
         outcome(table, table.resume(1))
         tap(table, cmd.EnterPlay("24/13", (6, 5)))
         outcome(table, table.leave())

@@ -4,12 +4,15 @@ import zipfile
 from datetime import datetime
 from urllib.parse import unquote
 
+import pytest
+
 from companion.errors import BadInput
 from companion.record.analysis import Cancelled
-from companion.record.files import parse_match
+from companion.record.files import parse_match, write_mat
 from companion.record.settings import Settings
 from companion.referee.commands import EndMatch, EnterPlay, EnterRoll, Resign, StartMatch
 from companion.views.roles import Role
+from companion.web.review import Review
 from companion.web.state import evening
 
 
@@ -112,3 +115,40 @@ def test_without_gnubg_it_says_how_to_install_it(tapped, phone, monkeypatch):
     player = phone(tapped.table, Role.player)
     player.post("/api/matches/1/analysis")
     assert "install" in finish(player)["error"]
+
+
+def test_on_a_full_disk_the_downloads_hold_the_turns_that_are_not_saved(tapped, phone):
+    player = phone(tapped.table, Role.player)
+    tapped.do(StartMatch(Settings()), EnterPlay("8/5 6/5", (3, 1), 0))
+    assert player.get("/api/unsaved").status_code == 404
+    tapped.journal._db.execute("PRAGMA max_page_count = 1")
+    while not tapped.table.snapshot.unsaved:
+        tapped.do(Resign(1), EnterPlay("8/5 6/5", (3, 1), 0))
+    tapped.do(EnterPlay("13/7 8/7", (6, 1), 1))
+    assert "13/7" not in write_mat(tapped.journal.sheet(1))
+    assert all("13/7" in player.get(f"/api/{path}").text for path in ("matches/1/file", "unsaved", "matches/1"))
+    tapped.do(StartMatch(Settings(("Cy", "Di"))), EnterPlay("8/4 6/4", (4, 2), 0))
+    assert tapped.table.snapshot.match_id is None and "13/7" in player.get("/api/matches/1/file").text
+    evening = player.get("/api/matches").json()["matches"][0]["evening"]
+    for path in ("unsaved", f"evenings/{evening}"):
+        with zipfile.ZipFile(io.BytesIO(player.get(f"/api/{path}").content)) as archive:
+            first, second = (archive.read(name) for name in archive.namelist())
+        assert b"13/7" in first and b"8/4" in second
+    assert phone(tapped.table).get("/api/unsaved").status_code == 403
+    tapped.journal._db.execute("PRAGMA max_page_count = 100000")
+
+
+@pytest.mark.parametrize("in_hand", [True, False])
+def test_a_review_is_made_again_only_where_it_has_changed(tapped, phone, monkeypatch, in_hand):
+    tapped.do(StartMatch(Settings()), *[EnterPlay("8/5 6/5", (3, 1), 0), Resign(1)] * 3)
+    if not in_hand:
+        tapped.do(StartMatch(Settings()))
+    player, made, lay_out = phone(tapped.table, Role.player), [], Review._game
+    monkeypatch.setattr(Review, "_game", lambda *given: (made.append(given[2]), lay_out(*given))[1])
+    first = player.get("/api/matches/1").json()
+    assert player.get("/api/matches/1").json() == first and made == [1, 2, 3]
+    number = first["played"][2]["steps"][0]["number"]
+    assert player.post("/api/matches/1/commands", type="correct", number=number, moves="24/20").status_code == 200
+    second = player.get("/api/matches/1").json()
+    assert made == [1, 2, 3, 3] and second["played"][2]["steps"][0]["text"] == "24/20"
+    assert second == phone(tapped.table, Role.player).get("/api/matches/1").json()

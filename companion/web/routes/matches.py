@@ -3,23 +3,23 @@
 import asyncio
 import io
 import zipfile
-from datetime import date
+from collections.abc import Iterable
+from datetime import date, datetime
+from itertools import chain
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query, Response
 
 from companion.errors import BadInput
-from companion.record.codec import to_json
 from companion.record.events import Corrected
-from companion.record.files import write_mat, write_sgf
 from companion.record.journal import Listing
-from companion.record.match import Record
+from companion.record.match import Match, Record
 from companion.referee.commands import Answer, Edit, Revert
+from companion.table.review import amend
 from companion.views.effects import effects
 from companion.views.roles import Audience, Role
 from companion.web import state
 from companion.web.commands import Target
-from companion.web.review import Review
 from companion.web.routes.table import PLAYERS
 from companion.web.site import Anyone, Here, Player, Site, attachment, jpeg, needs, outcome
 from companion.web.state import Json
@@ -27,6 +27,7 @@ from companion.web.state import Json
 router = APIRouter(prefix="/api")
 Number = Annotated[int, Path(ge=0, lt=2**53)]
 Form = Annotated[Literal["mat", "sgf"], Query(alias="format")]
+_SILENT = "Until a silent match is finished, only the director may download it."
 
 
 def _listing(site: Here, match: Number) -> Listing:
@@ -40,7 +41,7 @@ Found = Annotated[Listing, Depends(_listing)]
 
 
 def _target(site: Site, found: Listing, role: Role) -> tuple[Target, Record]:
-    record = Record(site.table.journal.events(found.id))
+    record = site.matches.record(found.id)
     return Target(site.table, found.id, Audience(record.match, role), f"{found.id}:{len(record.events)}"), record
 
 
@@ -61,11 +62,35 @@ def _aim(record: Record, command: Edit) -> int | None:
 
 
 def _hushed(site: Site, found: Listing, role: Role) -> bool:
-    return Audience(site.table.journal.match(found.id), role).hushed
+    return Audience(site.matches.record(found.id).match, role).hushed
 
 
-def _file(site: Site, found: Listing, form: str) -> bytes:
-    return (write_mat if form == "mat" else write_sgf)(site.table.journal.sheet(found.id)).encode()
+def _download(content: bytes, name: str) -> Response:
+    kind = "application/zip" if name.endswith(".zip") else "application/octet-stream"
+    return Response(content, media_type=kind, headers=attachment(name))
+
+
+def _zipped(files: list[tuple[str, datetime, bytes]]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, started, content in files:
+            # A Pi with no clock may date a match 1969, and a zip's dates begin in 1980.
+            when = started.timetuple()[:6] if 1980 <= started.year <= 2107 else (1980, 1, 1, 0, 0, 0)
+            archive.writestr(zipfile.ZipInfo(name, when), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _files(
+    site: Site, role: Role, form: str, matches: Iterable[tuple[int | None, Match]]
+) -> list[tuple[str, datetime, bytes]]:
+    """Of those that this role may have. One with no id is a match that the journal has yet to take."""
+    files = []
+    for count, (id, match) in enumerate(matches, 1):
+        if match.games and not Audience(match, role).hushed:
+            found = site.table.journal.listing(id) if id else None
+            name = found.file_name(f".{form}") if found else f"unsaved_{count}.{form}"
+            files.append((name, found.started if found else datetime.now(), site.matches.file(id, match, form)))
+    return files
 
 
 @router.get("/matches")
@@ -81,33 +106,20 @@ def list_matches(site: Here) -> Json:
 
 
 @router.get("/matches/{match}")
-def read_match(site: Here, role: Anyone, found: Found) -> Json:
-    journal, snapshot = site.table.journal, site.table.snapshot
-    target, record = _target(site, found, role)
-    audience = target.audience
-    review = Review(record, audience, found.source, journal.pictured(found.id))
-    return state.listing(found) | {
-        "version": audience.version(found.id, target.version),
-        "settings": to_json(record.match.settings),
-        "winner": record.match.winner,
-        "hushed": audience.hushed,
-        "played": review.games(being_played=snapshot.live and snapshot.match_id == found.id),
-        "changes": review.changes(),
-    }
+def read_match(site: Here, role: Anyone, found: Found) -> Response:
+    return Response(site.matches.review(found, role), media_type="application/json")
 
 
 @router.get("/matches/{match}/events")
-def read_events(site: Here, role: Anyone, found: Found) -> Json:
-    record = Record(site.table.journal.events(found.id))
-    audience = Audience(record.match, role)
-    return {"events": [told for n, event in enumerate(record.events) if (told := state.event(n, event, audience))]}
+def read_events(site: Here, role: Anyone, found: Found) -> Response:
+    return Response(site.matches.events(found.id, role), media_type="application/json")
 
 
 @router.get("/matches/{match}/evidence/{number}")
 def read_evidence(site: Here, role: Player, found: Found, number: Number) -> Response:
     journal = site.table.journal
     if found.state == "open":  # in a silent match, that an event has a picture would tell of an alert
-        record = Record(journal.events(found.id))
+        record = site.matches.record(found.id)
         if not any(map(Audience(record.match, role).event, record.events[number : number + 1])):
             return jpeg(None)
     return jpeg(journal.evidence(found.id, number))
@@ -115,34 +127,42 @@ def read_evidence(site: Here, role: Player, found: Found, number: Number) -> Res
 
 @router.get("/matches/{match}/file")
 def download(site: Here, role: Anyone, found: Found, form: Form = "mat") -> Response:
-    if _hushed(site, found, role):
-        raise HTTPException(403, "Until a silent match is finished, only the director may download it.")
-    name = found.file_name(f".{form}")
-    return Response(_file(site, found, form), media_type="application/octet-stream", headers=attachment(name))
+    match = site.matches.record(found.id).match
+    if Audience(match, role).hushed:
+        raise HTTPException(403, _SILENT)
+    return _download(site.matches.file(found.id, match, form), found.file_name(f".{form}"))
+
+
+@router.get("/unsaved")
+def download_unsaved(site: Here, role: Player, form: Form = "mat") -> Response:
+    """Every match that the disk has not taken whole."""
+    unsaved = site.table.unsaved_matches()
+    if not (files := _files(site, role, form, unsaved)):
+        hushed = any(Audience(match, role).hushed for _, match in unsaved)
+        raise HTTPException(403, _SILENT) if hushed else HTTPException(404, "Every turn has been saved.")
+    return _download(files[0][2], files[0][0]) if len(files) == 1 else _download(_zipped(files), "unsaved.zip")
 
 
 @router.get("/evenings/{evening}")
 def download_evening(site: Here, role: Anyone, evening: date, form: Form = "mat") -> Response:
-    matches = [one for one in site.table.journal.matches() if one.dated and state.evening(one.started) == evening]
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for found in reversed(matches):
-            if found.games and not _hushed(site, found, role):
-                name = found.file_name(f".{form}")
-                # A Pi with no clock may date a match 1969, and a zip's dates begin in 1980.
-                when = found.started.timetuple()[:6] if 1980 <= found.started.year <= 2107 else (1980, 1, 1, 0, 0, 0)
-                member = zipfile.ZipInfo(f"{found.id}-{name}" if name in archive.namelist() else name, when)
-                archive.writestr(member, _file(site, found, form), zipfile.ZIP_DEFLATED)
-        if not archive.namelist():
-            raise HTTPException(404, "That evening has no match to download.")
-    return Response(packed.getvalue(), media_type="application/zip", headers=attachment(f"backgammon-{evening}.zip"))
+    ids = [
+        one.id for one in reversed(site.table.journal.matches()) if one.dated and state.evening(one.started) == evening
+    ]
+    tonight = evening == state.evening(datetime.now())
+    unlisted = [(id, match) for id, match in site.table.unsaved_matches() if id is None and tonight]
+    if not (files := _files(site, role, form, chain(((id, site.matches.record(id).match) for id in ids), unlisted))):
+        raise HTTPException(404, "That evening has no match to download.")
+    return _download(_zipped(files), f"backgammon-{evening}.zip")
 
 
 @router.post("/matches/{match}/commands")
 async def correct(site: Here, role: Player, found: Found, body: Annotated[Json, Body()]) -> Json:
     target, _ = await asyncio.to_thread(_target, site, found, role)
-    version = target.checked(body)
-    await outcome(site.table.correct(found.id, await _edit(target, body), target.author, version))
+    version, command = target.checked(body), await _edit(target, body)
+    if found.id == site.table.snapshot.match_id:
+        await outcome(site.table.correct(found.id, command, target.author, version))
+    else:  # a past match must first be read, which the table has no time for
+        await asyncio.to_thread(amend, site.table.journal, found.id, command, target.author, version)
     site.feed.journal_changed(found.id)
     return {}
 

@@ -1,6 +1,6 @@
 // The frame around every screen: which one shows, what the device is doing, and the sounds.
 
-import { follow, post, shown } from "./api.js";
+import { download, follow, post, shown } from "./api.js";
 import { cameraScreen } from "./camera.js";
 import { clockScreen, outOfTime } from "./clocks.js";
 import { button, closeSheet, iconButton, ignoreStrayTaps, sheet, toast, toggle } from "./controls.js";
@@ -82,6 +82,7 @@ function showFrame() {
   const troubles = [state.unsaved, ...state.faults, ...(open === playScreen ? state.flaws : [])].filter(Boolean);
   redraw(part("troubles"), [troubles, elsewhere], () => [
     troubles.map((text) => h("p.trouble", {}, icon("warning"), text)),
+    state.unsaved && h("p.trouble", {}, button("Download what is not saved", () => download("unsaved"), { icon: "download" })),
     elsewhere &&
       h("a.trouble", { href: "#/board" }, icon("warning"), `${ALERTS[elsewhere.kind].title}. Go to the table`),
   ]);
