@@ -1,6 +1,6 @@
 """From the hand leaving, or the dice landing, to the verdict: python -m benchmarks.latency [--turns N]
 
-A simulated camera films simulated players at 1080p and the default rate. The table's clock advances by the CPU time
+A simulated camera films simulated players, at a human pace, at 1080p and the default rate. The table's clock advances by the CPU time
 of each step, times the slowdown, plus the time that it waits for the disk. As with a real camera, a table that falls
 behind gets the newest frame. A verdict that never comes counts as infinitely late. The camera's own delay is not
 counted, nor is its decoding, which has a thread of its own. The baseline is compute that costs nothing: what remains is
@@ -32,7 +32,7 @@ from companion.table.wiring import open_watcher
 FPS, TARGET, LATEST = CameraSettings().fps, 0.5, 4.0
 VERDICTS = ("roll", "play", "throw_rejected", "illegal_play")
 SETTINGS = Settings(length=25)
-HABITS = Habits(rates={"cock": 0.1, "on_checker": 0.05, "illegal": 0.1, "try": 0.1})
+HABITS = Habits(human_pace=True, rates={"cock": 0.1, "on_checker": 0.05, "illegal": 0.1, "try": 0.1, "think": 0.05})
 
 
 class Clock:
@@ -112,7 +112,7 @@ def main() -> int:
     args = parser.parse_args()
     print(f"{'compute':<10} {'verdicts':>8} {'missed':>6} {'median':>8} {'95th':>8}   95th of", *VERDICTS)
     worst = 0.0
-    for name, slowdown in (("free", 0), ("as it is", 1), ("sixfold", 6)):
+    for name, slowdown in (("free", 0), ("as it is", 1), ("ninefold", 9)):
         tables = [delays(seed, args.turns, slowdown) for seed in range(args.tables)]
         kinds = [[late for table in tables for late in table[kind]] for kind in VERDICTS]
         every = [late for kind in kinds for late in kind]

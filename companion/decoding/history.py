@@ -119,6 +119,10 @@ class History:
         """The throws that it has as played illegally."""
         return frozenset(step.throw for step in self.steps if isinstance(step.event, ev.IllegalStood))
 
+    def at_rest(self, cost: float, waiting: float) -> "History":
+        """The same steps, with nothing owed or pending."""
+        return History(self.state, self.steps, cost, self.paid, self.since, self.rested, self.rivals, waiting=waiting)
+
     def rival_in(self, other: "History") -> Rival | None:
         """The first difference, if both have a play there by the same player."""
         for (mine, *_), (theirs, *_) in zip(self.steps, other.steps, strict=False):

@@ -41,30 +41,33 @@ class Search(Context):
 
     def _end(self, history: History) -> None:
         """Either the board is at rest in the history's position, or somebody is moving checkers."""
-        state, t = history.state, self.seen.t
+        state, evidence = history.state, self.evidence
         cost = history.cost + self._cube_cost(history)
         waiting = self.waiting(state).cost(expected=state.playing and state.offer is None)
-        past = (history.since, history.rested, history.rivals)
         if not self.affords(cost + waiting + history.owed):
             return
         if not state.playing:
-            cost += history.owed + self._idle_cost(state)
-            self._keep(History(state, history.steps, cost, history.paid, *past, waiting=waiting))
+            self._keep(history.at_rest(cost + history.owed + self._idle_cost(state), waiting))
             return
-        at_rest = max(self.evidence.cost(state.seating, state.position), history.owed)
+        misfit = max(evidence.cost(state.seating, state.position), history.owed)
         if self.seen.cause == "throw":
-            at_rest += tuning.STILL_WRONG * self.evidence.misfit(state.seating, state.position)
-        if self.affords(cost + at_rest + waiting):
-            paid = self.evidence.pay(state.seating, state.position)
-            rested = (history.since, t if self.in_view else history.rested, history.rivals)
-            self._keep(History(state, history.steps, cost + at_rest, paid, *rested, waiting=waiting))
-        if at_rest > tuning.IN_HAND and self._may_be_moving(history):
-            pending = min(tuning.LOST, *(self._moving_cost(history, player) for player in history.on_turn))
-            in_hand = any(throw.lifted is None for throw in self.waiting(state).landed)
-            reopened = history.reopened or (pending == tuning.LOST and self.in_view and not in_hand)
-            cost, pending = cost + tuning.REOPENED * (reopened != history.reopened), max(pending, history.owed)
-            moving = (history.owed, reopened, pending, waiting, history.moving_since or t)
-            self._keep(History(state, history.steps, cost, history.paid, *past, *moving))
+            misfit += tuning.STILL_WRONG * evidence.misfit(state.seating, state.position)
+        if self.affords(cost + misfit + waiting):
+            rested = history.at_rest(cost + misfit, waiting)
+            rested.paid = evidence.pay(state.seating, state.position)
+            rested.rested = self.seen.t if self.in_view else history.rested
+            self._keep(rested)
+        if misfit > tuning.IN_HAND and self._may_be_moving(history):
+            self._keep(self._moving(history, cost, waiting))
+
+    def _moving(self, history: History, cost: float, waiting: float) -> History:
+        pending = min(tuning.LOST, *(self._moving_cost(history, player) for player in history.on_turn))
+        in_hand = any(throw.lifted is None for throw in self.waiting(history.state).landed)
+        reopens = not history.reopened and pending == tuning.LOST and self.in_view and not in_hand
+        moving = history.at_rest(cost + tuning.REOPENED * reopens, waiting)
+        moving.owed, moving.pending = history.owed, max(pending, history.owed)
+        moving.reopened, moving.moving_since = history.reopened or reopens, history.moving_since or self.seen.t
+        return moving
 
     def _keep(self, history: History) -> None:
         if self.affords(survival(history)):

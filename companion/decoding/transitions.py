@@ -227,7 +227,7 @@ class Transitions:
             yield from self._disturbed(history)
         if not (state.opening and history.steps):
             price = tuning.GAP_UNWATCHED if context.unwatched else tuning.GAP
-            yield from self._taken(self._without_throws(history, most=tuning.SNATCHED), price, 0.1)
+            yield from self._taken(self._without_throws(history, most=tuning.THROWN_EARLY), price, 0.1)
 
     def _disturbed(self, history: History) -> Iterator[History]:
         state = history.state

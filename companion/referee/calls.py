@@ -15,6 +15,7 @@ from companion.record.sheet import facing
 from companion.referee.scorer import Scorer
 from companion.referee.transcript import Transcript
 from companion.rules import BAR, START, Roll, diagnose
+from companion.sighting import SeenDie
 from companion.tracking.observation import Throw
 from companion.tracking.tracker import Tracker
 
@@ -115,32 +116,34 @@ class Calls:
         return self._scorer.match.settings.opening == "afresh"
 
     def _call_void(self, throw: Throw, game: Game, player: int | None) -> None:
-        tracker, settings = self._tracker, self._scorer.match.settings
-        doubted = len(throw.dice) > 2 or throw.found or throw.repeats or tracker.flawed or throw.given
+        doubted = len(throw.dice) > 2 or throw.found or throw.repeats or throw.given or self._tracker.flawed
         if doubted or throw.lifted is not None or self._scorer.t - throw.t > tuning.TOO_LATE:
             return
-        sure = [die for die in throw.dice if die.presence > tuning.SURELY_A_DIE]
-        halves, deciding = {die.x > 0.5 for die in sure}, game.opening and not game.decided
-        (reason, chance), void = fault(Throw(throw.t, tuple(sure)), settings), None
-        if not sure or all(die.lie == "off_board" for die in sure) or (deciding and len(throw.dice) < 2):
-            return
+        sure = tuple(die for die in throw.dice if die.presence > tuning.SURELY_A_DIE)
+        if any(die.lie != "off_board" for die in sure) and (reason := self._why_void(throw, sure, game, player)):
+            right = sure[0].x > 0.5
+            thrower = self._thrower.get(right, game.seating.at("bottom" if right else "top"))
+            self._void.add(throw.t)
+            self._say(ev.ThrowRejected(thrower if player is None else player, reason, at=throw.t), throw.t)
+
+    def _why_void(self, throw: Throw, sure: tuple[SeenDie, ...], game: Game, player: int | None) -> ev.Void | None:
+        tracker, settings, deciding = self._tracker, self._scorer.match.settings, game.opening and not game.decided
         if len(throw.dice) == 1:  # it may be no die at all, or its partner may just not be seen
             alone = tracker.clear and tracker.still_for >= tuning.AT_REST and self._scorer.t - throw.t >= tuning.ALONE
             others = any(each.lifted is None and each.dice for each in tracker.dice.throws if each.t != throw.t)
-            void = "off_board" if alone and not others and self._plain >= tuning.PLAIN_THROWS else None
-        elif chance > tuning.SURELY_VOID:
-            void = reason
-        elif settings.landing == "right_half" and not self._tray and len(sure) == 2:
-            if deciding:
-                void = "wrong_half" if len(halves) == 1 else None
-            elif player is not None and (game.seating.seat(player) == "top") in halves:
-                # A player on the bar may have danced unseen, and then these are the opponent's dice.
-                void = None if len(halves) == 1 and game.position[player][BAR] else "wrong_half"
-        if void:
-            by_seat = game.seating.at("bottom" if sure[0].x > 0.5 else "top")
-            thrower = self._thrower.get(sure[0].x > 0.5, by_seat) if player is None else player
-            self._void.add(throw.t)
-            self._say(ev.ThrowRejected(thrower, void, at=throw.t), throw.t)
+            return "off_board" if alone and not (others or deciding) and self._plain >= tuning.PLAIN_THROWS else None
+        reason, chance = fault(Throw(throw.t, sure), settings)
+        if chance > tuning.SURELY_VOID:
+            return reason
+        if settings.landing != "right_half" or self._tray or len(sure) < 2:
+            return None
+        halves = {die.x > 0.5 for die in sure}
+        if deciding:
+            return "wrong_half" if len(halves) == 1 else None
+        # A player on the bar may have danced unseen, and then these are the opponent's dice.
+        if player is None or (len(halves) == 1 and game.position[player][BAR]):
+            return None
+        return "wrong_half" if (game.seating.seat(player) == "top") in halves else None
 
     def _call_illegal(self, play: ev.IllegalStood, throw: float | None) -> None:
         """Once a turn. After that only the way to mend it is kept up to date."""

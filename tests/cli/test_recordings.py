@@ -25,7 +25,9 @@ class Game:
         self.entries = to_sheet(players.match).games[0].entries
         self.ends = [event.t + 0.6 for moment in self.moments for event in moment.truth if event.type == "play"]
         self.corners = f"--corners={','.join(str(value) for corner in lens.corners for value in corner)}"
-        self._draw = cache(lambda scene: av.VideoFrame.from_ndarray(lens.draw(scene), "bgr24").reformat(format="yuv420p"))
+        self._draw = cache(
+            lambda scene: av.VideoFrame.from_ndarray(lens.draw(scene), "bgr24").reformat(format="yuv420p")
+        )
 
     def film(self, name, start=0.0, end=1e6, fps=FPS, shown_at=FPS, **metadata):
         with av.open(name, "w") as file:
@@ -49,7 +51,9 @@ def transcribe(companion, game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def call(*words):
-        status, out, err = companion("transcribe", *words, game.corners, "--length=1", "-oa.mat", "--no-journal", "--json")
+        status, out, err = companion(
+            "transcribe", *words, game.corners, "--length=1", "-oa.mat", "--no-journal", "--json"
+        )
         assert status == 0, err
         return [json.loads(line) for line in out.splitlines()]
 
@@ -84,5 +88,3 @@ def test_a_time_lapse_is_followed_at_its_interval(game, transcribe):
 
 def test_a_time_lapse_without_its_interval_gets_advice(game, transcribe):
     assert "--interval" in transcribe(game.film("a.mp4", end=25, fps=2, shown_at=30))[0]["advice"][0]
-
-
