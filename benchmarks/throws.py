@@ -6,6 +6,7 @@ To save time five throws lie on the board at once. A throw is called void if eit
 """
 
 import argparse
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -36,10 +37,15 @@ def five_throws(rng: np.random.Generator) -> list[DieAt]:
     return dice
 
 
-def seen_at(sighting: Sighting, spot: tuple[float, float]) -> SeenDie | None:
-    dice = [(np.hypot(die.x - spot[0], die.y - spot[1]), die) for die in sighting.dice or () if die.presence > 0.5]
-    apart, die = min(dice, key=lambda pair: pair[0], default=(1, None))
-    return die if apart < 0.025 else None
+def seen_at(sighting: Sighting, spots: list[tuple[float, float]]) -> list[SeenDie | None]:
+    """The die seen at each spot, pairing the nearest first."""
+    dice = [die for die in sighting.dice or () if die.presence > 0.5]
+    seen: list[SeenDie | None] = [None] * len(spots)
+    pairs = [(math.dist((die.x, die.y), spot), n, die) for die in dice for n, spot in enumerate(spots)]
+    for apart, n, die in sorted(pairs, key=lambda pair: pair[0]):
+        if apart < 0.05 and seen[n] is None and die not in seen:
+            seen[n] = die
+    return seen
 
 
 def table(seed: int) -> Iterator[tuple[list[DieAt], list[SeenDie | None]]]:
@@ -51,9 +57,11 @@ def table(seed: int) -> Iterator[tuple[list[DieAt], list[SeenDie | None]]]:
     def show(scene: Scene) -> Sighting:
         nonlocal t
         frame = camera.draw(scene, t)
-        for _ in range(3):
+        for n in range(8):
             t += 0.2
             sighting = watcher.see(frame, t)
+            if n >= 2 and sighting.clear:
+                break
         return sighting
 
     for picture in range(PICTURES):
@@ -61,9 +69,9 @@ def table(seed: int) -> Iterator[tuple[list[DieAt], list[SeenDie | None]]]:
             layout = some_layout(rng)
             show(Scene(layout))
         dice = five_throws(rng)
-        sighting = show(Scene(layout, tuple(dice)))
-        for pair in (dice[n : n + 2] for n in range(0, len(dice), 2)):
-            yield pair, [seen_at(sighting, camera.spot(die)) for die in pair]
+        seen = seen_at(show(Scene(layout, tuple(dice))), [camera.spot(die) for die in dice])
+        for n in range(0, len(dice), 2):
+            yield dice[n : n + 2], seen[n : n + 2]
 
 
 def main() -> None:
@@ -82,6 +90,8 @@ def main() -> None:
             outcome = "called void" if called else "a die unseen" if None in seen else min(verdicts)
             count = valid if thrown[0].lie == "valid" else void
             count[outcome] += 1
+            if called != (count is void):
+                print(f"table {seed}: {[(die.lie, die.touching) for die in thrown]} was seen as {verdicts}", flush=True)
             count["a face misread"] += count is valid and any(
                 die and die.value != true.value for die, true in zip(seen, thrown, strict=True)
             )

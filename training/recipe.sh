@@ -14,4 +14,3 @@ train() {  # net, shards of pictures, steps
 train outlines 14 3000
 train boards 65 39000
 train dice 74 25000  # last, as it learns from the board net's mistakes
-.venv/bin/python -m training.confidence

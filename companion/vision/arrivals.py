@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import cv2
 import numpy as np
@@ -9,19 +10,16 @@ import numpy as np
 from calibration.colours import lab
 from calibration.geometry import Geometry
 from companion.vision import tuning
-from companion.vision.candidates import WORTH_TELLING, Candidate, Proposal, find_candidates
+from companion.vision.candidates import Candidate, Proposal, find_candidates
 from companion.vision.changes import changes
 from companion.vision.dice import lies_on_surface
 from companion.vision.difference import likeness
 from companion.vision.motion import Motion
-from companion.vision.nets import PITCH, Array
+from companion.vision.nets import PITCH, Array, chance
 from companion.vision.squared import Squaring
 from companion.vision.still import StillPicture, Update
 from companion.vision.surface import EmptySurface
 
-UNTOUCHED, SAME_THROW = 0.93, 0.75  # likenesses: not worth another look; and the same die in another light
-ONE_THROW = 1.5  # seconds within which two dice arrive together
-SAME_COLOUR, OTHER_COLOUR = 14, 32  # distances in Lab
 NO_CHECKERS = np.empty((0, 2))
 
 
@@ -35,6 +33,14 @@ class Track:
     arrived: bool
     looks: int = 1
     outlasted: int = 0  # how many dice have arrived after it
+    partners: int = 0  # the likely dice that arrived with it
+    plain_partners: int = 0
+
+    @property
+    def presence(self) -> float:
+        """Dice come in pairs, so a doubtful one needs a partner that has no better."""
+        paired = self.candidate.plain or not self.arrived or (self.partners > 0 and self.plain_partners < 2)
+        return float(chance(self.candidate.odds + (0 if paired else tuning.UNPAIRED)))
 
     @property
     def fixture(self) -> bool:
@@ -50,6 +56,7 @@ class Arrivals:
         self._edges = deque([die_edge] * 3 if die_edge else [], maxlen=30)
         self._colours = deque[Array](maxlen=24)
         self._before_refit: list[Track] = []
+        self._lost: list[Track] = []  # until their spots are seen bare: a fingertip or a shadow may be hiding them
 
     @property
     def die_edge(self) -> float | None:
@@ -76,7 +83,7 @@ class Arrivals:
             for track in self.tracks
             if update.clear[motion.cell(track.candidate.seen_at)]
             and (
-                likeness(track.patch, _patch(still, squaring, track.candidate)) < UNTOUCHED
+                likeness(track.patch, _patch(still, squaring, track.candidate)) < tuning.UNTOUCHED
                 or (track.looks < tuning.MOST_LOOKS and track.candidate.in_doubt and not track.fixture)
             )
         ]
@@ -86,20 +93,22 @@ class Arrivals:
             return bool(surface.share_unlike(spot[None], edge / 2)[0] < 0.1)
 
         def worth_a_look(proposal: Proposal) -> bool:
-            spot, edge, _ = proposal
+            spot, edge, peak = proposal
             cell = motion.cell(spot)
             if not update.cells[cell] or (update.known[cell] and not _share_changed(update, squaring, spot, edge)):
                 return False
-            return not like_surface(spot, edge)
+            return not like_surface(spot, edge) and (peak > 0.5 or not _on_one_of(new_checkers, spot))
 
         new = update.pixels & ~surface.like
         known = [track.candidate for track in self.tracks]
         hints = [track.candidate.hint for track in former if not like_surface(*track.candidate.hint[:2])]
         hints += filter(worth_a_look, changes(squaring, new, still.maps, self.die_edge))
         found = find_candidates(frame, squaring, still.maps, known, self.die_edge, hints, worth_a_look)
-        if sum(each.is_die and each.presence > 0.5 and each not in known for each in found) == 1 + len(former):
-            # A die has landed alone. Of a partner that matches the cloth, only a pip may show.
+        dice = [each for each in found if each.is_die and each.presence > 0.5 and each not in known]
+        if len(dice) == 1 + len(former):
+            # A die has landed alone. Its partner may be right beside it, or match the cloth in all but a pip.
             specks = list(filter(worth_a_look, changes(squaring, new, still.maps, self.die_edge, least=0)))
+            specks += (die.hint for die in dice)
             found = find_candidates(frame, squaring, still.maps, found, self.die_edge, specks, lambda _: False)
         self.tracks = [track for track in self.tracks if track.candidate in found]
         landed = []
@@ -115,23 +124,26 @@ class Arrivals:
                     replace(candidate, prior=prior), patch, max(float(motion.moved_at[cell]), t - 0.5), arrived
                 )
                 landed.append(track)
-            if track.candidate.presence > WORTH_TELLING:
+            if track.candidate.presence > tuning.WORTH_TELLING:
                 self.tracks.append(track)
         for track in landed:
             self._count(track, still.white)
+        self._pair(landed)
+        self._lost += (track for track in former if track.arrived and track.candidate.plain and not track.fixture)
+        self._lost = [track for track in self._lost[-4:] if not like_surface(*track.candidate.hint[:2])]
         if motion.known.all():
             self._before_refit = []
 
     def _continued(self, seen: Candidate, former: list[Track], still: StillPicture, squaring: Squaring) -> Track | None:
         """The track of which this is another look, brought up to date."""
         patch = _patch(still, squaring, seen)
-        for track in former:
+        for track in (*former, *self._lost):
             old = track.candidate
-            alike = likeness(track.patch, _patch(still, squaring, old))
-            if np.hypot(*(old.seen_at - seen.seen_at)) < 0.4 * old.edge and (
-                alike > UNTOUCHED or (alike > SAME_THROW and old.kind == seen.kind)
-            ):
-                former.remove(track)
+            if np.hypot(*(old.seen_at - seen.seen_at)) > (0.4 if track in former else 0.15) * old.edge:
+                continue
+            alike = _likeness_near(track.patch, still, squaring, old)
+            if alike > tuning.UNTOUCHED or (alike > tuning.SAME_THROW and old.kind == seen.kind):
+                (former if track in former else self._lost).remove(track)
                 both = replace(seen, look=seen.look.averaged_with(old.look), peak=max(seen.peak, old.peak))
                 return replace(track, candidate=replace(both, prior=old.prior), patch=patch, looks=track.looks + 1)
         for track in self._before_refit:
@@ -143,15 +155,24 @@ class Arrivals:
         self, candidate: Candidate, geometry: Geometry, arrived: bool, new_checkers: Array, colour: Array
     ) -> float:
         """The log odds that its history and its colour add."""
-        if (np.linalg.norm(new_checkers - candidate.seen_at, axis=1) < 0.45).any() and arrived:
+        if arrived and _on_one_of(new_checkers, candidate.seen_at):
             return tuning.CAME_WITH_CHECKER
         if not candidate.is_die:  # beside the surface the cube may lie all evening
             return 0 if arrived or not lies_on_surface(candidate, geometry) else 2 * tuning.ALREADY_THERE
         prior = tuning.ARRIVED if arrived else tuning.ALREADY_THERE
         if len(self._colours) >= 8:  # by then each player has thrown twice
             apart = np.linalg.norm(np.array(self._colours) - colour, axis=1).min()
-            prior += tuning.LIKE_THESE_DICE * float(np.interp(apart, (SAME_COLOUR, OTHER_COLOUR), (1, -1)))
+            prior += float(
+                np.interp(apart, *tuning.LIKE_THESE_DICE)
+            )
         return prior
+
+    def _pair(self, landed: list[Track]) -> None:
+        dice = [track for track in self.tracks if track.candidate.is_die and track.arrived]
+        for one, other in permutations(dice, 2):
+            if (one in landed or other in landed) and abs(one.since - other.since) < tuning.ONE_THROW:
+                one.partners += other.candidate.presence > 0.5
+                one.plain_partners += other.candidate.plain
 
     def _count(self, new: Track, white: float) -> None:
         """Learn from a die that is plainly one, and age what was there before it."""
@@ -161,7 +182,18 @@ class Arrivals:
         if new.arrived:
             self._colours.append(_colour(new.patch, white))
             for track in self.tracks:
-                track.outlasted += new.since - track.since > ONE_THROW
+                track.outlasted += new.since - track.since > tuning.ONE_THROW
+
+
+def _on_one_of(checkers: Array, spot: Array) -> bool:
+    return bool((np.hypot(*(checkers - spot).T) < 0.45).any())
+
+
+def _likeness_near(patch: Array, still: StillPicture, squaring: Squaring, candidate: Candidate) -> float:
+    """The best within a pixel, by which a swaying camera may have been misjudged."""
+    x, y = squaring.pixels(candidate.seen_at).tolist()
+    nearby = ((x + across, y + down) for across in (-1, 0, 1) for down in (-1, 0, 1))
+    return max(likeness(patch, cv2.getRectSubPix(still.picture, patch.shape[:2], centre)) for centre in nearby)
 
 
 def _share_changed(update: Update, squaring: Squaring, spot: Array, edge: float) -> float:

@@ -14,6 +14,7 @@ from companion.vision.closeups import CloseUp, close_up
 from companion.vision.nets import CUBE_ZOOM, PITCH, STRIDE, Array, Map, brightest, chance, maps_of
 from companion.vision.peaks import Peaks, peaks
 from companion.vision.squared import Squaring
+from companion.vision.tuning import WORTH_TELLING
 
 USUAL_EDGE = 0.47  # of a die, in pitches
 LARGEST_EDGE = 0.66
@@ -21,7 +22,6 @@ CUBE_ODDS = ((0.38, 0.52, LARGEST_EDGE, 0.86), (-5, 0, 0, 8))  # edges, and the 
 MOST_ZOOMED = 8_000_000  # pixels put through the net at once, which a 2 GB Pi has room for
 STEEP = 0.62  # a slant from which one die is drawn out to the length of two
 MOST_ON_A_TABLE = 28  # proposals worth a close look
-WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
 HINTED = 0.25  # the peak that a change of the right size counts for
 OFFERED = 1.5  # and one of a cube's size: from overhead a cube looks like a badge, but no badge arrives
 PEAK_ODDS = ((0.05, HINTED, 0.7, 1, OFFERED), (-5, -1.8, 2.5, 2.5, 4.2))  # peaks, and the log odds that they give
@@ -43,11 +43,15 @@ class Candidate:
     prior: float = 0.0  # log odds from its history
 
     @cached_property
-    def presence(self) -> float:
-        """Two nets have a say: one sees its surroundings, the other its detail."""
+    def odds(self) -> float:
+        """The log odds that it is there. Two nets have a say: one sees its surroundings, the other its detail."""
         close = np.clip(self.look.die + self.look.cube, 1e-3, 0.998)
         prior = min(self.prior, self.prior * close)  # history cannot make a die of what looks nothing like one
-        return float(chance(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS) + prior))
+        return float(np.log(close / (1 - close)) * 0.7 + np.interp(self.peak, *PEAK_ODDS) + prior)
+
+    @cached_property
+    def presence(self) -> float:
+        return float(chance(self.odds))
 
     @property
     def plain(self) -> bool:
@@ -80,17 +84,20 @@ class Candidate:
         return self.look.die > self.look.cube
 
 
+def _one_die(candidate: Candidate, better: Candidate) -> bool:
+    """Whether this is a second peak on the same die, such as one on its side face. Touching dice seem to overlap."""
+    echo = candidate.kind == better.kind and min(candidate.peak, better.peak) < 0.7
+    distinct = candidate.plain and (candidate.peak > 0.9 or not candidate.in_doubt) and not echo
+    apart = np.hypot(*(candidate.seen_at - better.seen_at))
+    return bool(apart < (0.36 if distinct else 0.45) * (candidate.edge + better.edge))
+
+
 def _apart(candidates: list[Candidate]) -> list[Candidate]:
-    """The likely ones, less any second peak on the same die, such as one on its side face."""
+    """The likely ones, each once. The best look at a die is the one that leaves least doubt."""
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.presence * candidate.peak):
-        distinct = candidate.plain and (candidate.peak > 0.9 or not candidate.in_doubt)
-        if candidate.presence > WORTH_TELLING and all(
-            np.hypot(*(candidate.seen_at - other.seen_at))
-            > (0.36 if distinct else 0.45) * (candidate.edge + other.edge)
-            for other in kept
-        ):
-            kept.append(candidate)
+    for each in sorted(candidates, key=lambda each: -each.presence * each.peak**0.5 * each.look.lies.max()):
+        if each.presence > WORTH_TELLING and not any(_one_die(each, better) for better in kept):
+            kept.append(each)
     return kept
 
 
@@ -121,7 +128,7 @@ def _zoomed(frame: Array, geometry: Geometry, spot: Array, edge: float, white: f
     found = _peaks(maps_of("boards", patch, white))
     spots = spot + ((found.cells + 0.5) * STRIDE - 0.5 - middle) * step
     every = zip(spots, (found.sizes * PITCH * step).tolist(), found.presence.tolist(), strict=True)
-    return [each for each in every if np.hypot(*(each[0] - spot)) < 1.9 * edge and each[2] > 0.3]
+    return [each for each in every if np.hypot(*(each[0] - spot)) < 2.4 * edge and each[2] > 0.3]
 
 
 def _sharpened(frame: Array, geometry: Geometry, proposed: list[Proposal], usual: float | None) -> list[Proposal]:
@@ -141,7 +148,8 @@ def _sharpened(frame: Array, geometry: Geometry, proposed: list[Proposal], usual
         ):
             near = closer = proposed[:1]
         else:
-            closer = _zoomed(frame, geometry, spot, min(edge, usual or edge), white()) or near
+            closer = _zoomed(frame, geometry, spot, min(edge, usual or edge), white())
+            closer += [each for each in near if all(np.hypot(*(each[0] - other[0])) > 1.1 * edge for other in closer)]
         kept += closer
         proposed = [each for each in proposed if all(each is not other for other in near)]
     return kept

@@ -1,6 +1,6 @@
 """From the net's maps to checkers: where each lies, and whose it is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import cv2
 import numpy as np
@@ -9,12 +9,12 @@ from calibration.colours import Palette, lab
 from calibration.geometry import Geometry
 from calibration.sides import part
 from companion.sighting import CHECKERS, PLACES
-from companion.vision.nets import CONFIDENCE, STRIDE, Array, Map, brightest, chance
+from companion.vision.nets import STRIDE, Array, Map, brightest, chance
 from companion.vision.patterns import pattern_match
-from companion.vision.peaks import peaks
+from companion.vision.peaks import distances, peaks
 from companion.vision.squared import Squaring
 from companion.vision.surface import EmptySurface
-from companion.vision.tuning import SAME_PATTERN, UNDER_FLAT_DIE
+from companion.vision.tuning import CHECKER_ODDS, LEARNT_COLOUR, OVERLAPPING, SAME_PATTERN, UNDER_FLAT_DIE
 
 BAR, NO_PLACE = PLACES, PLACES + 1  # as a checker's place
 THICKNESS, WALL = 0.24, 0.5  # usual heights, in pitches
@@ -64,13 +64,19 @@ class Checkers:
     def not_among(self, earlier: "Checkers") -> Array:
         """The tops of those that were not there before."""
         tops, before = self.tops[self.presence > 0.5], earlier.tops[earlier.presence > 0.1]
-        return np.asarray(tops[np.linalg.norm(tops[:, None] - before, axis=2).min(axis=1, initial=9) > 0.25])
+        return np.asarray(tops[distances(tops, before).min(axis=1, initial=9) > 0.25])
 
     def explained_by(self, flat_dice: Array) -> "Checkers":
         """A die on a point's round base looks like a checker's logo. A flat one at these spots has none under it."""
-        under = (np.linalg.norm(self.tops[:, None] - flat_dice, axis=2) < 0.3).any(axis=1) & (self.odds < SURE)
+        under = (distances(self.tops, flat_dice) < 0.3).any(axis=1) & (self.odds < SURE)
         odds = self.odds + UNDER_FLAT_DIE * under
         return replace(self, odds=odds, presence=np.minimum(self.presence, chance(odds)))
+
+    def with_those(self, earlier: "Checkers", which: Array) -> "Checkers":
+        """With these of an earlier picture's, in place of whatever is seen at their spots now."""
+        others = distances(self.tops, earlier.tops[which]).min(axis=1, initial=9) > 0.45
+        names = (field.name for field in fields(self))
+        return Checkers(*(np.concatenate([getattr(self, n)[others], getattr(earlier, n)[which]]) for n in names))
 
     def palette(self) -> Palette | None:
         """The two colours, if plenty of each are surely seen."""
@@ -106,24 +112,32 @@ def _tops(squaring: Squaring, picture: Array, maps: Array, surface: EmptySurface
     if surface:
         missed = surface.unexplained(tops[odds > UNEXPLAINED])
         tops, odds = np.vstack([tops, missed]), np.append(odds, np.full(len(missed), UNEXPLAINED))
-        odds += surface.checker_odds(tops)
+        odds += surface.checker_odds(tops, odds >= SURE)
     doubtful, pixels = (odds < SURE) & (odds > HOPELESS), squaring.pixels(tops)
     matches, centres = pattern_match(picture, pixels[odds >= SURE], pixels[doubtful])
     odds[doubtful] += np.interp(matches, *SAME_PATTERN)
     pixels[doubtful] = np.where((matches > SAME_PATTERN[0][0])[:, None], centres, pixels[doubtful])
     order = np.argsort(-odds)
-    twins = np.tril(np.linalg.norm(pixels[order, None] - pixels[order], axis=2) < 0.31 * squaring.pitch, -1)
+    twins = np.tril(distances(pixels[order], pixels[order]) < 0.31 * squaring.pitch, -1)
     kept = order[~twins.any(axis=1) & (odds[order] > HOPELESS)]
     x, y = (pixels[kept] // STRIDE).astype(int).clip(0, np.array(maps.shape[:0:-1]) - 1).T
     facts = maps[:, y, x].T
+    odds[kept] += _crowding(pixels[kept] / squaring.pitch, odds[kept], facts[:, Map.TWO_HIGH] > -1)
     if (odds >= SURE).any():  # a set's checkers are all of one size
         facts[:, Map.SIZE] = np.median(facts[odds[kept] >= SURE, Map.SIZE])
     return squaring.spots(pixels[kept]), odds[kept], facts
 
 
+def _crowding(tops: Array, odds: Array, raised: Array) -> Array:
+    """What it costs a doubtful checker to overlap a sure one, unless either seems to lie on another."""
+    rivals = (odds >= SURE) & ~raised
+    nearest = distances(tops, tops[rivals]).min(axis=1, initial=9)
+    return np.asarray(np.interp(nearest, *OVERLAPPING) * ((odds < SURE) & ~raised))
+
+
 def _odds(heights: Array, widths: Array) -> Array:
     """Log odds of a checker. Doubt about its exact spot also lowers a peak, so the height understates them."""
-    odds = np.interp(heights, CONFIDENCE.checker_heights, CONFIDENCE.checker_odds)
+    odds = np.interp(heights, *CHECKER_ODDS)
     if (odds > 0).any():  # a set's checkers are all of one size
         odds -= (np.abs(np.log(widths / np.median(widths[odds > 0]))) / 0.1 - 2).clip(0, 3) * 1.5
     return np.asarray(odds)
@@ -160,10 +174,10 @@ def _in_rows(geometry: Geometry, feet: Array, barred: Array, features: Array, od
         sure = members[odds[members] > 0]
         lower = along[members] > _divide(geometry.depth, along[sure], features[sure])
         places[members] = column + 12 * lower
-        for row, distances in ((members[~lower], along), (members[lower][::-1], geometry.depth - along)):
-            behind = np.maximum.accumulate(np.append(-0.5, np.where(odds[row] > -1, distances[row], -0.5)))[:-1]
-            gaps[row] = distances[row] - behind
-            astray = (gaps[row] > LOOSE) & (distances[row] > geometry.length * geometry.depth)
+        for row, inward in ((members[~lower], along), (members[lower][::-1], geometry.depth - along)):
+            behind = np.maximum.accumulate(np.append(-0.5, np.where(odds[row] > -1, inward[row], -0.5)))[:-1]
+            gaps[row] = inward[row] - behind
+            astray = (gaps[row] > LOOSE) & (inward[row] > geometry.length * geometry.depth)
             places[row[np.logical_or.accumulate(astray)]] = NO_PLACE
     # Far out from the rest of its row, it may be an ornament, or not meant for this point.
     odds = np.minimum(odds, np.interp(gaps * (places != NO_PLACE), [2.2, 3.8, 5], [9, 1, -1]))
@@ -199,5 +213,5 @@ def _lightness(
     if order[0] > order[1]:
         second, means = -second, means[::-1]
     light = 3 * Palette.of(*means).lightness(colours)
-    light[sure] = second
+    light[sure] = second + (LEARNT_COLOUR * palette.lightness(colours[sure]).clip(-1, 1) if palette else 0)
     return np.asarray(light[groups])

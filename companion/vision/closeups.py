@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, CONFIDENCE, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
+from companion.vision.nets import CLOSE_UP, CLOSE_UP_EDGES, NO_DIE, UNKNOWN_SLANT, Array, prepared, run
+from companion.vision.tuning import TOO_SLANTED, TOO_SMALL, UNREAD
 
-UNREAD = 0.6  # the share of the net's doubt that is spread over all six faces
 _GLANCES = ((1.0, 0.0), (0.9, 0.1), (1.1, -0.1))  # scale and turn: in a doubt, three glances err less than one
 _TURNED = tuple((1.0, n * np.pi / 2) for n in (1, 2, 3))  # where nothing says which way is down
 
@@ -17,6 +17,7 @@ class CloseUp:
     kinds: Array  # chances: a die's six faces, the cube's six, and neither
     lies: Array  # chances of each of LIES, by looks alone
     tilt: float  # degrees
+    poor_view: float = 0.0  # the chance that it is too small or too slanted to read, whatever the net says
 
     @property
     def die(self) -> float:
@@ -40,12 +41,13 @@ class CloseUp:
 
     def averaged_with(self, other: "CloseUp") -> "CloseUp":
         """Two looks at one die are not independent evidence, so they are averaged and never multiplied."""
-        return CloseUp((self.kinds + other.kinds) / 2, (self.lies + other.lies) / 2, (self.tilt + other.tilt) / 2)
+        kinds, lies = (self.kinds + other.kinds) / 2, (self.lies + other.lies) / 2
+        return replace(self, kinds=kinds, lies=lies, tilt=(self.tilt + other.tilt) / 2)
 
     def faces(self, cube: bool = False) -> tuple[float, ...]:
         """A die that is hard to make out may show any face, and not only the net's second choice."""
         faces = self.kinds[6 * cube : 6 * cube + 6]
-        unread = 6e-5 + (0 if cube else UNREAD * (1 - faces.max()))
+        unread = 6e-5 + (0 if cube else max(UNREAD * (1 - faces.max()), self.poor_view))
         return tuple((faces / faces.sum() * (1 - unread) + unread / 6).tolist())
 
 
@@ -71,17 +73,14 @@ def close_up(
         return run("dice", crops, slants=np.full(len(crops), slant, np.float32)).astype(float)
 
     said = glance(_GLANCES[0])
-    first = _close_up(said)
-    if first.kinds[NO_DIE] > 0.99 or (first.kinds.max() > 0.999 and first.lies[1:3].sum() < 0.03):
-        return first
-    return _close_up(np.vstack([said, glance(*_GLANCES[1:], *(_TURNED if down is None else ()))]))
+    look = _close_up(said)
+    if look.kinds[NO_DIE] <= 0.99 and (look.kinds.max() <= 0.999 or look.lies[1:3].sum() >= 0.03):
+        look = _close_up(np.vstack([said, glance(*_GLANCES[1:], *(_TURNED if down is None else ()))]))
+    return replace(look, poor_view=float(max(np.interp(edge, *TOO_SMALL), np.interp(slant, *TOO_SLANTED))))
 
 
 def _close_up(said: Array) -> CloseUp:
-    kinds = _shares(said[:, : NO_DIE + 1] / CONFIDENCE.kind_temperature)
-    return CloseUp(
-        kinds, _shares(said[:, NO_DIE + 1 : -1] / CONFIDENCE.lie_temperature), float(said[:, -1].mean() * 20)
-    )
+    return CloseUp(_shares(said[:, : NO_DIE + 1]), _shares(said[:, NO_DIE + 1 : -1]), float(said[:, -1].mean() * 20))
 
 
 def _shares(logits: Array) -> Array:

@@ -7,13 +7,10 @@ import numpy as np
 from companion.sighting import CHECKERS, COUNTS, PLACES, Layout
 from companion.vision.checkers import BAR, NO_PLACE, Checkers
 from companion.vision.nets import Array, chance
+from companion.vision.tuning import ALL_THERE, DOUBT, OVERLOOKED, UNDERNEATH
 
-OVERLOOKED = 3e-4  # the likelihood of one checker more or fewer than the net had any thought of
-UNDERNEATH = 0.02  # and of one more under a full row: from overhead, one set squarely on another hardly shows
 NEVER = 1e-9
 ASTRIDE = 0.03  # pitches: the error in a checker's spot
-ALL_THERE = 30  # fifteen in play is this much commoner than fourteen, which raises a doubt and no count
-DOUBT = 0.12  # a second count with this likelihood makes a place unsure
 _STEPS = np.abs(np.subtract.outer(COUNTS, COUNTS))
 _HEDGE = np.where(_STEPS, OVERLOOKED * 0.05 ** (_STEPS - 1.0), 1)
 

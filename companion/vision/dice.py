@@ -5,12 +5,11 @@ import numpy as np
 from calibration.geometry import Geometry
 from companion.sighting import SeenCube, SeenDie
 from companion.vision.candidates import Candidate
-from companion.vision.nets import Array, chance
+from companion.vision.checkers import WALL
+from companion.vision.nets import NO_DIE, Array, chance
+from companion.vision.tuning import BORDER, DECEIVED, UNSUPPORTED
 
 NO_BAR = 0.2  # pitches: a narrower bar is only a fold
-NOTHING = np.empty((0, 4))
-DECEIVED = 0.002  # looks alone are never surer: a die on a round badge seems to lie on a checker
-UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
 
 
 def _beyond(geometry: Geometry, spot: Array, tray: bool) -> float:
@@ -24,19 +23,22 @@ def _gaps(spot: Array, obstacles: Array) -> Array:
     return np.asarray(np.linalg.norm(obstacles[:, :2] - spot, axis=1) - obstacles[:, 2])
 
 
-def judge_die(
-    candidate: Candidate, geometry: Geometry, obstacles: Array, former: Array = NOTHING, tray: bool = False
-) -> SeenDie:
-    """`obstacles` has a row of x, y, radius and presence for each checker and candidate, this one too.
+def _behind_wall(candidate: Candidate, geometry: Geometry) -> float:
+    """The chance that the bar or the frame stands between the die and a leaning camera."""
+    top, floor = (_beyond(geometry, geometry.beneath(candidate.seen_at, height), False) for height in (WALL, 0))
+    return float(chance((top + 0.65 * candidate.edge) / 0.03) * chance((top - floor - 0.16) / 0.03))
 
-    `former` has the same for the checkers of an earlier picture: a large die can hide the one that it lies on.
-    """
+
+def judge_die(candidate: Candidate, geometry: Geometry, obstacles: Array, tray: bool = False) -> SeenDie:
+    """`obstacles` has a row of x, y, radius and presence for each checker and candidate, this one too."""
     beyond = _beyond(geometry, candidate.foot, tray)
     others = obstacles[(obstacles[:, :2] != candidate.foot).any(axis=1)]
     middle = geometry.beneath(candidate.seen_at, candidate.edge / 2)
-    gaps, supports = _gaps(middle, others), np.vstack([others, former])
+    gaps = _gaps(middle, others)
     valid, tilted, on_checker, off = candidate.look.lies
-    valid = max(valid, DECEIVED)
+    # The tilt of what is barely made out, or partly hidden, cannot be judged.
+    hidden = 0 if tray else _behind_wall(candidate, geometry)
+    valid = max(valid + candidate.look.kinds[NO_DIE], DECEIVED, tilted * hidden)
     # A flat die takes up room; a tilted one leans on something.
     valid *= max(
         float(chance((gaps[others[:, 3] > 0.5].min(initial=9) - candidate.edge / 2 + 0.1) / 0.03)), UNSUPPORTED
@@ -44,11 +46,11 @@ def judge_die(
     apart = min(gaps.min(initial=9) - 0.65 * candidate.edge - 0.04, -beyond - 0.8 * candidate.edge - 0.1)
     tilted *= max(float(chance(-apart / 0.04)), UNSUPPORTED)
     clear = float(chance((gaps.min(initial=9) - 0.4 * candidate.edge) / 0.025))
-    under = chance((0.4 * candidate.edge - _gaps(middle, supports)) / 0.025) * np.minimum(supports[:, 3] / 0.5, 1)
+    under = chance((0.4 * candidate.edge - gaps) / 0.025) * np.minimum(others[:, 3] / 0.5, 1)
     on_checker *= 0 if tray else under.max(initial=UNSUPPORTED)
-    tilted *= 1 - clear * float(chance((10 - candidate.look.tilt) / 2.5))  # on the floor, a slight tilt falls flat
-    by_looks = 0 if tray else np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
-    off = float(chance(by_looks + (beyond + 0.03) / 0.07))
+    tilted *= 1 - max(clear, 0.9) * float(chance((10 - candidate.look.tilt) / 2))  # a slight tilt mostly falls flat
+    by_looks = 0 if tray else 0.8 * np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
+    off = float(chance(by_looks + (beyond - (0 if tray else BORDER)) / 0.06))
     lies = np.array([valid + 1e-6, tilted, on_checker])
     x, y = (candidate.foot / geometry.extent).tolist()
     return SeenDie(x, y, candidate.look.faces(), (*(lies / lies.sum() * (1 - off)).tolist(), off), candidate.presence)

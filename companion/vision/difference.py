@@ -25,7 +25,8 @@ def halved(picture: Array) -> Array:
 def relit(earlier: Array, picture: Array, cell: int) -> Array:
     """The earlier picture in the light of the later. Light is what changes over five cells: a checker spans two."""
     now, then = (_cell_means(grey(each), cell) for each in (picture, earlier))
-    gain = cv2.medianBlur(((now + np.float32(2)) / (then + np.float32(2)) * 128).clip(56, 255).astype(np.uint8), 5)
+    ratio = cv2.medianBlur((now + np.float32(2)) / (then + np.float32(2)), 5)  # far quicker on floats than on bytes
+    gain = cv2.convertScaleAbs(np.maximum(ratio, 0.44), alpha=127.5)
     gain = cv2.cvtColor(cv2.resize(gain, picture.shape[1::-1]), cv2.COLOR_GRAY2BGR)
     return cv2.multiply(earlier, gain, scale=1 / 127.5)
 
@@ -81,6 +82,13 @@ def cells_with(flags: Array, side: int, least: int = 1) -> Array:
     """For each square of this side, whether it holds at least so many flags."""
     sums = cv2.integral(flags.view(np.uint8))[::side, ::side]
     return np.asarray(sums[1:, 1:] - sums[1:, :-1] - sums[:-1, 1:] + sums[:-1, :-1] >= least)
+
+
+def flags_within(flags: Array, boxes: Array) -> Array:
+    """How many flags each box holds. A box is the row of its first and last pixels' x and y."""
+    sums, limit = cv2.integral(flags.view(np.uint8)), flags.shape[::-1]
+    (left, top), (right, bottom) = np.minimum(boxes[:, :2], limit).T, np.minimum(boxes[:, 2:] + 1, limit).T
+    return np.asarray(sums[bottom, right] - sums[bottom, left] - sums[top, right] + sums[top, left])
 
 
 def enlarged(cells: Array, side: int) -> Array:

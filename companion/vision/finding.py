@@ -13,7 +13,7 @@ from companion.vision.corners import checked
 from companion.vision.nets import STRIDE, Map, chance, maps_of
 from companion.vision.peaks import peaks
 from companion.vision.squared import Squaring
-from companion.vision.tuning import CLEAR_LEAD, FOUND, PLAINLY_FOUND
+from companion.vision.tuning import CLEAR_LEAD, FOUND, KNOCKED, PLAINLY_FOUND
 
 MOST_LOOKS = 6
 
@@ -32,6 +32,11 @@ class Fit:
     def doubtful(self) -> bool:
         """Whether the grid may be a point or more out."""
         return not self.found or self.lead < CLEAR_LEAD
+
+    def lies_as(self, other: Geometry) -> bool:
+        """Whether it puts the points where the other does."""
+        mine, theirs = (each.pixels(each.landmarks.reshape(-1, 2)) for each in (self.geometry, other))
+        return bool(np.hypot(*(mine - theirs).T).max() < KNOCKED * other.pitch)
 
     @property
     def worth(self) -> float:

@@ -111,12 +111,11 @@ class Motion:
         """
         if not self.known.any() or not (self.stale & ~self.moving).any():
             return self.moving
-        _, patches, measures, _ = cv2.connectedComponentsWithStats(
-            (self.stale | self.moving).view(np.uint8), connectivity=4
-        )
-        like_an_arm = np.zeros(len(measures), bool)
+        patches: Array = cv2.connectedComponents((self.stale | self.moving).view(np.uint8), connectivity=4)[1]
+        areas = np.bincount(patches.ravel())
+        like_an_arm = np.zeros(len(areas), bool)
         like_an_arm[patches[self._rim]] = True
-        like_an_arm &= measures[:, cv2.CC_STAT_AREA] > SMALLEST_ARM
+        like_an_arm &= areas > SMALLEST_ARM
         like_an_arm[patches[self.moving]] = True
         return np.asarray(self.moving | (like_an_arm[patches] & self.stale & (t - self.moved_at < PATIENCE)))
 

@@ -1,7 +1,5 @@
 """The three learned detectors, and what they take and give. The recipe is in `training/`."""
 
-import json
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
@@ -40,19 +38,6 @@ class Map(IntEnum):
 
 
 SHADES = 3
-
-
-@dataclass(frozen=True)
-class Confidence:
-    """What the nets' outputs are worth, as `training.confidence` fitted it on pictures that they never saw."""
-
-    checker_heights: list[float]  # of a peak
-    checker_odds: list[float]  # the log odds of a checker at each of those heights
-    kind_temperature: float  # what the close-up's logits are divided by
-    lie_temperature: float
-
-
-CONFIDENCE = Confidence(**json.loads(files("companion.vision").joinpath("weights", "confidence.json").read_bytes()))
 
 
 def brightest(picture: Array) -> float:

@@ -23,10 +23,16 @@ class Peaks:
         return np.asarray(np.exp(self.facts[:, Map.SIZE].clip(-3, 1)))
 
 
+def distances(spots: Array, others: Array) -> Array:
+    """From each spot, by row, to each of the others."""
+    return np.asarray(np.sqrt((spots[:, :1] - others[:, 0]) ** 2 + (spots[:, 1:] - others[:, 1]) ** 2))
+
+
 def _summits(heat: Array, least: float) -> Array:
     """Rows of x, y and presence."""
-    heat = np.pad(heat, 1)
-    y, x = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > least))
+    heat = cv2.copyMakeBorder(heat, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    summits = (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > least)
+    y, x = np.divmod(np.flatnonzero(summits), heat.shape[1])
     near = heat[y[:, None] + _AROUND[:, 1], x[:, None] + _AROUND[:, 0]]
     # The mean over nine cells understates how far a peak is from the middle one.
     cells = np.column_stack([x, y]) - 1 + 1.8 * near @ _AROUND / near.sum(axis=1, keepdims=True)
@@ -47,7 +53,7 @@ def peaks(maps: Array, kinds: list[Map], least: float, apart: float = 2.0, touch
         rest = heat - (down.T * found[:, 2]) @ across
         found = np.vstack([found, _summits(rest.clip(0).astype(np.float32), 2 * least)])
     found = found[np.argsort(-found[:, 2])[:200]]
-    crowded = np.linalg.norm(found[:, None, :2] - found[:, :2], axis=2) < apart
+    crowded = distances(found[:, :2], found[:, :2]) < apart
     found = found[~np.tril(crowded, -1).any(axis=1)]
     x, y = np.rint(found[:, :2]).astype(int).clip(0, np.array(heat.shape[::-1]) - 1).T
     return Peaks(found[:, :2], found[:, 2].clip(0, 1), maps[:, y, x].T)

@@ -7,8 +7,9 @@ import numpy as np
 from calibration.geometry import Corners
 from companion.sighting import Layout, SeenDie
 from companion.vision.counting import best_layout
+from companion.vision.difference import flags_within
 from companion.vision.nets import STRIDE, Array
-from companion.vision.places import any_within, place_windows
+from companion.vision.places import place_boxes
 from companion.vision.reading import BoardReading, covered, locate, read
 from companion.vision.squared import Squaring
 
@@ -18,7 +19,7 @@ LEGIBLE = 0.5
 
 def verdict(die: SeenDie) -> str:
     """A die that is surely void but of an unclear kind gets the likelier kind."""
-    if die.lie == "off_board" or abs(die.lies[0] - 0.5) > SURE_LIE - 0.5:
+    if abs(die.lies[0] - 0.5) > SURE_LIE - 0.5:
         return die.lie
     return "unsure"
 
@@ -39,13 +40,14 @@ class Photo:
         fit = locate(picture, corners)
         reading = read(picture, Squaring(fit.geometry))
         layout, unsure = best_layout(reading.places, reading.bar)
-        windows = place_windows(reading.squaring, np.array(layout.places), 1 / STRIDE)
-        hidden = np.flatnonzero(any_within(covered(reading.maps), windows) | fit.doubtful).tolist()
+        boxes = place_boxes(reading.squaring, np.array(layout.places), 1 / STRIDE)
+        hidden = np.flatnonzero((flags_within(covered(reading.maps), boxes) > 0) | fit.doubtful).tolist()
         return cls(reading, layout, sorted({*unsure, *hidden}), fit.doubtful)
 
     @property
     def throw(self) -> str | None:
-        verdicts = [verdict(die) for _, die in self.reading.dice if die.presence > 0.5 and die.lie != "off_board"]
+        every = (verdict(die) for _, die in self.reading.dice if die.presence > 0.5)
+        verdicts = [each for each in every if each != "off_board"]
         if len(verdicts) < 2:
             return "off_board" if verdicts else None
         return min(verdicts, key=["tilted", "on_checker", "unsure", "valid"].index)

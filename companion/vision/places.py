@@ -5,11 +5,11 @@ import numpy as np
 from calibration.geometry import Geometry
 from companion.sighting import PLACES
 from companion.vision.checkers import THICKNESS, WALL
+from companion.vision.difference import flags_within
 from companion.vision.nets import Array
 from companion.vision.reading import BoardReading
 from companion.vision.squared import Squaring
 
-Window = tuple[slice, slice]
 LEAST_TALLY = 0.35  # of a checker, in the number that the net expects there
 LEAST_CHANGE = 8  # pixels of the half-size picture, in which a checker has 150
 
@@ -24,17 +24,10 @@ def _boxes(geometry: Geometry, counts: Array, half_width: float, beyond: float) 
     return np.vstack([geometry.seen_at(points, THICKNESS), geometry.seen_at(bar, THICKNESS + WALL)])
 
 
-def place_windows(
-    squaring: Squaring, counts: Array, scale: float, half_width: float = 0.3, beyond: float = 1.4
-) -> list[Window]:
+def place_boxes(squaring: Squaring, counts: Array, scale: float, half_width: float = 0.3, beyond: float = 1.4) -> Array:
     """For each place and then the bar, its checkers and room for one more, in a squared picture shrunk by `scale`."""
     boxes = _boxes(squaring.geometry, counts, half_width, beyond)
-    pixels = (squaring.pixels(boxes) * scale).astype(int).clip(0).tolist()
-    return [(slice(y0, y1 + 1), slice(x0, x1 + 1)) for (x0, y0), (x1, y1) in pixels]
-
-
-def any_within(flags: Array, windows: list[Window]) -> Array:
-    return np.array([flags[window].any() for window in windows])
+    return np.maximum((squaring.pixels(boxes) * scale).astype(int), 0).reshape(-1, 4)
 
 
 class PlaceChanges:
@@ -51,8 +44,7 @@ class PlaceChanges:
         counts = np.append(reading.counts, reading.bar.argmax(axis=1))
         tallies = np.bincount(checkers.places, checkers.presence * (1 + checkers.higher.sum(axis=1)), PLACES + 2)[:-1]
         longest = np.maximum(np.abs(counts), np.abs(self._counts))[:PLACES]
-        windows = place_windows(reading.squaring, longest, 0.5, 0.2, 0.8)
-        different = np.array([np.count_nonzero(changed[window]) >= LEAST_CHANGE for window in windows])
+        different = flags_within(changed, place_boxes(reading.squaring, longest, 0.5, 0.2, 0.8)) >= LEAST_CHANGE
         recounted = counts != self._counts
         different |= np.append(recounted[:PLACES], recounted[PLACES:].any()) | np.isnan(self.since)
         different |= np.abs(tallies - self._tallies) > LEAST_TALLY

@@ -12,14 +12,16 @@ from companion.vision import finding
 from companion.vision.candidates import HINTED, USUAL_EDGE, Candidate, find_candidates
 from companion.vision.checkers import Checkers, find_checkers
 from companion.vision.corners import checked
-from companion.vision.counting import DOUBT, best_layout, likelihoods
+from companion.vision.counting import best_layout, likelihoods
 from companion.vision.dice import judge_cube, judge_die
 from companion.vision.difference import grown
 from companion.vision.nets import PITCH, STRIDE, Array, Map, chance, maps_of
 from companion.vision.patterns import odd_ones
+from companion.vision.peaks import distances
 from companion.vision.squared import Squaring
+from companion.vision.surface import share_of_rim
+from companion.vision.tuning import DOUBT, MOST_DOUBTED
 
-MOST_DOUBTED = 5  # points, in a picture that can be refereed by
 SMALLEST_COVER = 1.2 * (PITCH / STRIDE) ** 2  # cells
 
 
@@ -71,6 +73,14 @@ def _is_a_checker(candidate: Candidate, checkers: Checkers) -> bool:
     return bool(there.any()) and (not candidate.is_die or candidate.edge > 0.75)
 
 
+def _under_dice(squaring: Squaring, earlier: Checkers, dice: list[Candidate], changed: Array) -> Array:
+    """Which checkers have a die on them now, which may hide them from the net. Their rims say if they have stayed."""
+    near = distances(earlier.tops, np.array([die.seen_at for die in dice])) < 0.55
+    not_flat = np.array([die.look.lies[1:3].sum() > 0.7 for die in dice])
+    stayed = (share_of_rim(squaring, earlier.tops, changed) < 0.4) | (near & not_flat).any(axis=1)
+    return np.asarray(near.any(axis=1) & stayed & (earlier.presence > 0.9))
+
+
 def interpret(
     squaring: Squaring,
     picture: Array,
@@ -78,15 +88,22 @@ def interpret(
     checkers: Checkers,
     candidates: list[Candidate],
     earlier: BoardReading | None = None,
+    changed: Array | None = None,
 ) -> BoardReading:
+    """`changed` has the pixels of the half-size picture that are not as they were at the `earlier` reading."""
     geometry = squaring.geometry
     candidates = [each for each in candidates if not _is_a_checker(each, checkers)]
     flat = [each.seen_at for each in candidates if each.is_die and each.plain and each.look.lies[0] > 0.5]
     checkers = checkers.explained_by(np.reshape(flat, (-1, 2)))
+    if (
+        earlier
+        and changed is not None
+        and (thrown := [each for each in candidates if each.is_die and each.presence > 0.5])
+    ):
+        checkers = checkers.with_those(earlier.checkers, _under_dice(squaring, earlier.checkers, thrown, changed))
     obstacles = np.vstack([checkers.obstacles, *(each.obstacle for each in candidates)])
     judged = dict(earlier.dice) if earlier else {}  # a die lies as it fell, whatever is moved round it
-    former = (earlier.checkers if earlier else checkers).obstacles
-    dice = [(c, judged.get(c) or judge_die(c, geometry, obstacles, former)) for c in candidates if c.is_die]
+    dice = [(c, judged.get(c) or judge_die(c, geometry, obstacles)) for c in candidates if c.is_die]
     cube = judge_cube(candidates, geometry)
     return BoardReading(squaring, picture, maps, checkers, *likelihoods(checkers), candidates, dice, cube)
 

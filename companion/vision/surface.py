@@ -8,7 +8,7 @@ import numpy as np
 from companion.vision.difference import difference, grey, grown, same_detail
 from companion.vision.nets import PITCH, Array
 from companion.vision.squared import Squaring
-from companion.vision.tuning import FINE_CHANGE, LIKE_SURFACE, UNLIKE_SURFACE
+from companion.vision.tuning import FINE_CHANGE, UNLIKE_SURFACE
 
 LIGHT_REACH = (45, 45)  # pixels over which the light is taken to be even: three pitches
 
@@ -23,8 +23,22 @@ def discs(squaring: Squaring, spots: Array, radii: Array | float) -> Array:
 
 
 @cache
-def _disc(reach: int) -> Array:
-    return np.argwhere(np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]) <= reach + 0.3) - reach
+def _disc(reach: int, hole: int) -> Array:
+    out = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1])
+    return np.argwhere((out <= reach + 0.3) & (out >= hole)) - reach
+
+
+def _disc_pixels(squaring: Squaring, spots: Array, radius: float, hole: float = 0) -> tuple[Array, Array]:
+    """The rows and the columns, in a half-size squared picture, of the disc round each spot."""
+    disc = _disc(round(radius * PITCH / 2), round(hole * PITCH / 2))
+    pixels = np.rint(squaring.pixels(spots) / 2).astype(int)[:, None] + disc
+    x, y = pixels.clip(0, np.array(squaring.size) // 2 - 1).transpose(2, 0, 1)
+    return y, x
+
+
+def share_of_rim(squaring: Squaring, checkers: Array, flags: Array) -> Array:
+    """For a checker at each spot, the share of its rim that is flagged in a half-size squared picture."""
+    return np.asarray(flags[_disc_pixels(squaring, checkers, 0.48, 0.35)].mean(axis=1))
 
 
 class EmptySurface:
@@ -58,17 +72,21 @@ class EmptySurface:
         centres = cv2.connectedComponentsWithStats(grown(summits, 2).view(np.uint8))[3][1:]
         return self._squaring.spots(centres * 2 + 0.5)
 
-    def share_unlike(self, spots: Array, radius: float) -> Array:
-        """For each spot, the share of the disc there that is unlike the surface; NaN if too little of that is known."""
-        pixels = np.rint(self._squaring.pixels(spots) / 2).astype(int)[:, None] + _disc(round(radius * PITCH / 2))
-        x, y = pixels.clip(0, np.array(self._known.shape[::-1]) - 1).transpose(2, 0, 1)
-        known = self._known[y, x].mean(axis=1)
-        return np.where(known > 0.55, self.unlike[y, x].mean(axis=1) / (known + 1e-6), np.nan)
+    def share_unlike(self, spots: Array, radius: float, taken: Array | None = None) -> Array:
+        """For each spot, the share of the disc there that is unlike the surface; NaN if too little of that is known.
 
-    def checker_odds(self, spots: Array) -> Array:
-        """What the surface adds to the log odds of a checker at each spot."""
-        shares = self.share_unlike(spots, 0.45)
-        return np.nan_to_num(np.interp(shares, (0.02, 0.12, 0.35, 0.65), (LIKE_SURFACE, 0, 0, UNLIKE_SURFACE)))
+        The `taken` pixels are known to differ for another cause, and do not count.
+        """
+        y, x = _disc_pixels(self._squaring, spots, radius)
+        known = self._known[y, x] if taken is None else self._known[y, x] & ~taken[y, x]
+        shares = (self.unlike[y, x] & known).sum(axis=1) / (known.sum(axis=1) + 1e-6)
+        return np.where(known.mean(axis=1) > (0.55 if taken is None else 0.35), shares, np.nan)
+
+    def checker_odds(self, spots: Array, sure: Array) -> Array:
+        """What the surface adds to the log odds of a checker at each spot. The `sure` ones vouch for no neighbour."""
+        beside = self.share_unlike(spots, 0.45, discs(self._squaring, spots[sure], 0.56))
+        shares = np.where(sure, self.share_unlike(spots, 0.45), beside)
+        return np.nan_to_num(np.interp(shares, *UNLIKE_SURFACE))
 
     def learn(self, picture: Array, bare: Array) -> None:
         cv2.copyTo(picture.astype(np.float32), bare.view(np.uint8), self._picture)

@@ -1,6 +1,6 @@
 """What can be traded in following a board. Lengths are in pitches, times in seconds, and odds are log odds.
 
-What the nets' outputs are worth is not set here: it is fitted, and kept beside their weights.
+A pair of tuples is a curve: the values, and what each gives. The limits of a sound rig are in `problems`.
 """
 
 # When to read. Shorter times see more, sooner, for more processor time.
@@ -20,19 +20,39 @@ FINE_CHANGE = 0.075
 PLAIN_CHANGE = 0.13  # moves a place's `since` on even if its checkers are counted as before
 NOISE_MARGIN = 4  # times the median difference, which is the camera's noise
 
-# What the picture of the empty surface adds to the nets' opinion.
-LIKE_SURFACE = -6.0  # a checker or die where the surface looks as it does when empty
-UNLIKE_SURFACE = 2.5  # a checker where it looks quite different
+# The odds of a checker, and of its colour.
+CHECKER_ODDS = ((0.05, 0.15, 0.4, 0.65, 0.9), (-7, -4, 0, 4.5, 9))  # by the height of the net's peak
+UNLIKE_SURFACE = ((0.04, 0.2, 0.35, 0.65), (-6.0, 0.0, 0.0, 2.5))  # by the share of it that is unlike the empty board
 UNDER_FLAT_DIE = -4.0  # a doubtful checker with a die in its middle that seems to lie on the surface
+SAME_PATTERN = ((0.74, 0.84, 0.94), (0.0, 3.0, 10.0))  # by the likeness of a doubtful top to a sure one
+OVERLAPPING = ((0.6, 0.85), (-3.0, 0.0))  # by how near a doubtful one is to a sure one at the same height
+LEARNT_COLOUR = 4.0  # for the colour that it has been seen to be nearer to
 
-# Likenesses of a doubtful checker's top to a sure one's, and what they add.
-SAME_PATTERN = ((0.74, 0.84, 0.94), (0.0, 3.0, 10.0))
+# How far a count is trusted. Lower likelihoods call more illegal plays, true and false.
+OVERLOOKED = 3e-4  # the likelihood of one checker more or fewer than the net had any thought of
+UNDERNEATH = 0.02  # and of one more under a full row: from overhead, one set squarely on another hardly shows
+ALL_THERE = 30  # fifteen in play is this much commoner than fourteen, which raises a doubt and no count
+DOUBT = 0.12  # a second count with this likelihood makes a place unsure
+MOST_DOUBTED = 5  # points, in a picture that can be refereed by
+UNCLEAR_AFTER = 5.0  # seconds for which the checkers must be in doubt before that is a flaw
+
+# How far a look at a die is trusted. More doubt means fewer calls and more rolls told from the play.
+UNREAD = 0.6  # the share of the net's doubt that is spread over all six faces
+WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
+DECEIVED = 0.002  # looks alone are never surer: a die on a round badge seems to lie on a checker
+UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
+BORDER = 0.13  # pitches of surface that a board may have beyond its outermost points
+TOO_SMALL = ((8, 14, 18), (0.7, 0.03, 0))  # by the pixels along its edge, the chance that a face was only guessed
+TOO_SLANTED = ((0.62, 0.72, 0.87), (0, 0.03, 0.7))  # the same by the sine of the camera's angle
 
 # What a die's history adds.
+UNTOUCHED, SAME_THROW = 0.93, 0.75  # likenesses: not worth another look; and the same die in another light
+ONE_THROW = 1.5  # seconds within which two dice arrive together
 ARRIVED = 1.0  # it was seen to arrive
 ALREADY_THERE = -2.0  # the spot looked the same before, or was never seen without it
 CAME_WITH_CHECKER = -5.0  # it is on a checker that arrived with it
-LIKE_THESE_DICE = 1.5  # for the colour of dice thrown before, and as much against another colour
+UNPAIRED = -2.5  # it is doubtful, and came alone or beside two that are plain
+LIKE_THESE_DICE = ((14, 32), (1.5, -1.5))  # by the distance in Lab from the colours of dice thrown before
 OUTLASTED_BY = 2  # later dice, after which a doubtful die is part of the table; twice as many for a plain one
 
 # The fit. Higher is slower to trust a board, and surer.

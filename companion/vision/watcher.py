@@ -13,19 +13,19 @@ from companion.vision.base_watcher import BaseWatcher, Placement
 from companion.vision.board_colours import board_colours
 from companion.vision.checkers import BAR, find_checkers
 from companion.vision.dice import lies_on_surface
-from companion.vision.difference import CELL, enlarged, grown
+from companion.vision.difference import CELL, enlarged, flags_within, grown
 from companion.vision.finding import Fit
 from companion.vision.locating import Locator
 from companion.vision.motion import Motion
 from companion.vision.nets import Array, Map
 from companion.vision.peaks import peaks
-from companion.vision.places import PlaceChanges, Window, any_within, place_windows
+from companion.vision.places import PlaceChanges, place_boxes
 from companion.vision.reading import BoardReading, interpret
 from companion.vision.still import STEP, Update
-from companion.vision.surface import discs
+from companion.vision.surface import discs, share_of_rim
+from companion.vision.tuning import UNCLEAR_AFTER, WORTH_TELLING
 
 NOTHING_THERE = 0.015  # the height of a peak for a checker under which the net is sure of bare surface
-UNCLEAR_AFTER = 5.0  # seconds for which the checkers must be in doubt before that is a flaw
 
 
 class Watcher(BaseWatcher):
@@ -40,8 +40,8 @@ class Watcher(BaseWatcher):
         self._palette = profile.palette if profile else None
         self._locator, self._changes = Locator(corners is not None), PlaceChanges()
         self._reading: BoardReading | None = None
-        self._dice: list[tuple[Array, SeenDie]] = []
-        self._windows: list[Window] = []
+        self._dice: list[tuple[tuple[int, int], SeenDie]] = []  # each with its cell
+        self._boxes = np.empty((0, 4), int)
         self._legible_at: float | None = None
         self._flaws: tuple[Flaw, ...] = ()
 
@@ -57,32 +57,42 @@ class Watcher(BaseWatcher):
         self._place(frame, fit.geometry)
         self._reading, self._changes, self._legible_at = None, PlaceChanges(), None
 
+    def _check_fit(self, frame: Array, placed: Placement, update: Update, t: float) -> None:
+        """Fit again if the points seem to have moved, or were in doubt. What was learnt stays if they had not."""
+        fit, much_is_new = None, self._reading is not None and update.cells.mean() > 0.15
+        if much_is_new and not self._locator.holds(placed.squaring, placed.still.maps, enlarged(update.cells, STEP)):
+            self._locator.lose()
+            fit = self._locator.search(frame, t, self._rough(frame), self._by_hand)
+            self._placed = placed if fit else None
+        elif update.clear[placed.motion.surface].mean() > 0.9:
+            fit = self._locator.better(frame, t, self._by_hand)
+        if fit and not fit.lies_as(placed.squaring.geometry):
+            self._adopt(frame, fit)
+
     def _read(self, frame: Array, placed: Placement, update: Update, t: float) -> None:
         squaring, still, earlier = placed.squaring, placed.still, self._reading
-        if (
-            earlier
-            and update.cells.mean() > 0.15
-            and not self._locator.holds(squaring, still.maps, enlarged(update.cells, STEP))
-        ):
-            self._placed = None
-            self._locator.lose()
-            self._search(frame, t)
-            return
-        if update.clear[placed.motion.surface].mean() > 0.9 and (fit := self._locator.better(frame, t, self._by_hand)):
-            self._adopt(frame, fit)
+        self._check_fit(frame, placed, update, t)
+        if placed is not self._placed:
             return
         checkers = find_checkers(squaring, still.picture, still.maps, self._palette, placed.surface)
         new_checkers = checkers.not_among(earlier.checkers) if earlier else NO_CHECKERS
+        # A die that lands can shift a checker's peak, or pass for one. Only a checker changes the whole rim.
+        new_checkers = new_checkers[share_of_rim(squaring, new_checkers, update.pixels) > 0.4]
         self._arrivals.update(frame, squaring, still, update, placed.motion, placed.surface, t, new_checkers)
         tracks = {
             track.candidate: track
             for track in self._arrivals.tracks
             if not track.fixture or not (track.candidate.is_die or lies_on_surface(track.candidate, squaring.geometry))
         }
-        self._reading = reading = interpret(squaring, still.picture, still.maps, checkers, list(tracks), earlier)
-        self._dice = [(each.seen_at, replace(die, since=tracks[each].since)) for each, die in reading.dice]
+        reading = interpret(squaring, still.picture, still.maps, checkers, list(tracks), earlier, update.pixels)
+        self._reading = reading
+        self._dice = [
+            (placed.motion.cell(each.seen_at), replace(die, since=tracks[each].since, presence=tracks[each].presence))
+            for each, die in reading.dice
+            if tracks[each].presence > WORTH_TELLING
+        ]
         self._changes.update(reading, update.plain_pixels, t)
-        self._windows = place_windows(squaring, reading.counts, 1 / CELL)
+        self._boxes = place_boxes(squaring, reading.counts, 1 / CELL)
         self._learn(placed, update, reading)
         self._flaws = self._flaws_of(reading, t)
 
@@ -114,10 +124,10 @@ class Watcher(BaseWatcher):
     def _tell(self, motion: Motion, unseen: Array) -> Sighting:
         if (reading := self._reading) is None:
             return Sighting(0)
-        hidden = any_within(unseen, self._windows)
+        hidden = flags_within(unseen, self._boxes) > 0
         places = np.where(hidden[:PLACES, None], 1.0, reading.places)
         bar = np.ones_like(reading.bar) if hidden[BAR] else reading.bar
-        dice = tuple(die for spot, die in self._dice if not unseen[motion.cell(spot)])
+        dice = tuple(die for cell, die in self._dice if not unseen[cell])
         cube = reading.cube
         if cube and unseen[motion.cell(np.array([cube.x, cube.y]) * reading.geometry.extent)]:
             cube = None

@@ -55,6 +55,29 @@ def test_a_die_thrown_again_to_the_same_spot_is_new(film, again):
     assert after[again.value] > before[6] and after[2] == before[2]
 
 
+def test_a_knock_is_followed_at_once_and_what_was_learnt_stays(film):
+    before, after = film.show(Scene(START, DICE)), film.show(Scene(START, DICE, knock=(0.06, 0.02)), 4)
+    assert after.clear and (after.since == before.since).all()
+
+
+def test_a_die_that_was_lost_under_a_fingertip_is_the_same_die_again(film):
+    before = film.show(Scene(START, DICE))
+    x, y = next(each.pixel for each, die in film.watcher.reading.dice if die.value == 6).astype(int).tolist()
+    hidden = film.show(Scene(START, DICE), spoil=lambda p: cv2.circle(p.copy(), (x, y), 20, (140, 160, 210), -1))
+    assert values(hidden) == [2]
+    assert arrivals(film.show(Scene(START, DICE))) == arrivals(before)
+
+
+def test_a_large_die_does_not_hide_the_checker_that_it_lies_on():
+    camera = SimCamera(102, (1340, 1080))
+    film = Film(camera, Watcher(corners=camera.corners))
+    film.show(Scene(START))
+    for x, y in ((0.04, 0.9), (0.58, 0.3), (0.96, 0.05), (0.35, 0.95)):
+        look = film.show(Scene(START, (DieAt(2, x, y, "on_checker"), DICE[0])))
+        assert sorted(die.lie for die in look.dice) == ["on_checker", "valid"] and look.likeliest() == START
+        film.show(Scene(START))
+
+
 def test_dice_keep_their_since_when_the_camera_is_knocked(film):
     before = film.show(Scene(START, DICE))
     assert arrivals(film.show(Scene(START, DICE, knock=(0.06, 0.02)), 24)) == arrivals(before)
