@@ -1,12 +1,13 @@
 """200 tables on one hub: python -m benchmarks.hub [TABLES [SECONDS]]
 
-The hub is the real command with its own Mosquitto, on loopback. Each table has a real journal and a real link, but no
-referee: it writes the events of simulated silent matches to 5 points, with no clock, one match after another. People
-take about 12 s for a turn, which is a roll and a play; here it takes 1.2 s on average.
+The hub is the real command with its own Mosquitto, on loopback, and each table has a real link to it. So that one
+machine can be 200 tables, they have no referee and their journals are lists: they go through four simulated silent
+matches to 5 points, with no clock, whose states are worked out beforehand. People take about 12 s for a turn, which is
+a roll and a play; here it takes 1.2 s on average.
 
 For SECONDS, each event is timed from the moment that its table publishes it until a reader of the director's stream has
 a state that includes it; a browser's drawing is left out. Then the hub and its broker are killed for SECONDS while play
-goes on. At the end the hub's copy of each match is compared with the table's journal. Memory is read from /proc.
+goes on. At the end the hub's copy of each match is compared with what was played. Memory is read from Linux's /proc.
 """
 
 import heapq
@@ -24,23 +25,27 @@ from bisect import bisect_left
 from collections import defaultdict
 from contextlib import closing, suppress
 from datetime import datetime
-from itertools import cycle
 from pathlib import Path
 from random import Random
 
-from companion.hub.joining import Joining
+from companion.hub.link import Link
+from companion.hub.membership import Membership
 from companion.hub.store import Store
 from companion.record import events as ev
-from companion.record.journal import Journal
+from companion.record.journal import Extent
 from companion.record.match import Record
 from companion.record.settings import Settings
+from companion.record.sheets import to_sheet
 from companion.referee.view import view_of
 from companion.sim.habits import CLUB
 from companion.sim.players import Players
 from companion.table.snapshot import Snapshot
+from companion.views.roles import Role
+from companion.web import state
 
 EVENT_SECONDS = 0.6
-PER_PROCESS = 50  # the MQTT client's select() takes no more than 1,024 open files
+PER_PROCESS = 100  # tables
+STARTED = datetime.now().astimezone()
 TARGET_SECONDS, TARGET_MB = 0.5, 300
 
 
@@ -50,65 +55,99 @@ def simulated_matches():
     return [[ev.MatchStarted(settings), *(event for moment in game for event in moment.truth)] for game in games]
 
 
-class ScriptedTable:
-    """As much of a table as its link uses."""
+class Script:
+    """A match's events, each with what a table shows after it."""
 
-    def __init__(self, folder, events):
-        self.journal, self._events = Journal(folder), cycle(events)
-        self.journal._db.execute("PRAGMA synchronous = OFF")  # 200 tables share one disk here
-        self._record, self._id, self._listener = Record(), None, lambda *_: None
-        self.times = []
-        self._look()
+    def __init__(self, events):
+        self.events, self.written, self.views = events, json.loads(json.dumps(list(map(ev.event_to_json, events)))), []
+        record = Record()
+        for event in events:
+            record.add(event)
+            self.views.append(view_of(record.match, "watching", None, None, None))
+
+
+def snapshot(view, id=None, count=0):
+    return Snapshot(0, view, id, count, "watching", "board", False, None, (), None, {})
+
+
+class ScriptedTable:
+    """As much of a table and its journal as a link uses."""
+
+    def __init__(self, folder, scripts, count):
+        self.journal, self.folder, self._scripts = self, folder, scripts
+        self._extents, self.times = [self._extent(1, count)], []
+        self.snapshot = snapshot(self._script(1).views[count - 1], 1, count)
+
+    def _script(self, id):
+        return self._scripts[id % len(self._scripts)]
+
+    def _extent(self, id, count):
+        return Extent(id, f"{id:06}-0", "table", STARTED, count)
+
+    def step(self):
+        id, count = self.snapshot.match_id, self.snapshot.count + 1
+        if count > len(self._script(id).events):
+            id, count = id + 1, 1
+        self._extents[id - 1 :] = [self._extent(id, count)]
+        self.snapshot = snapshot(self._script(id).views[count - 1], id, count)
+        self.times.append(((id, count), time.monotonic()))
+        self._listener(self.snapshot, (self._script(id).events[count - 1],))
 
     def subscribe(self, listener):
         self._listener = listener
-        return lambda: None
 
     def call(self, job):
         job()
 
+    def extents(self, first, last=None):
+        return self._extents[first - 1 : last]
+
+    def written(self, id, first, end):
+        return self._script(id).written[first:end]
+
+    def events(self, id):
+        return self._script(id).events[: self._extents[id - 1].count]
+
+    def sheet(self, id, match):
+        return to_sheet(match)
+
     def offer_time(self, *_):
         pass
 
-    def step(self):
-        event, now = next(self._events), datetime.now().astimezone()
-        if isinstance(event, ev.MatchStarted):
-            self._record = Record([event])
-            self._id = self.journal.add([event], self._record.match, now, "table")
-        else:
-            self.journal.append(self._id, self._record.add(event), [event], self._record.match, now)
-        self._look()
-        self.times.append(((self._id, self.snapshot.count), time.monotonic()))
-        self._listener(self.snapshot, (event,))
-
-    def _look(self):
-        view, count = view_of(self._record.match, "watching", None, None, None), len(self._record.events)
-        self.snapshot = Snapshot(0, view, self._id, count, "watching", "board", False, None, (), None, {})
+    def evidence(self, *_):
+        pass
 
 
 def play(home, codes, matches, orders):
-    chance, tables = Random(min(codes)), {}
+    os.setsid()
+    chance, scripts, tables = Random(min(codes)), list(map(Script, matches)), {}
+    states = {id(view): state.state(snapshot(view), Role.watcher) for script in scripts for view in script.views}
+    state.state = lambda now, role: states[id(now.view)]
     for number, code in codes.items():
-        tables[number] = ScriptedTable(home / str(number), [e for m in chance.sample(matches, len(matches)) for e in m])
-        for _ in range(chance.randrange(1, 200)):  # so that they are not all at the start of a match
-            tables[number].step()
-        Joining(tables[number], code)
+        tables[number] = ScriptedTable(home, chance.sample(scripts, len(scripts)), chance.randrange(1, 250))
+        Link(tables[number], Membership(code=code, after=0))
     orders.recv()
     due = sorted((time.monotonic() + chance.uniform(0, EVENT_SECONDS), number) for number in tables)
     while not orders.poll(max(due[0][0] - time.monotonic(), 0)):
         at, number = due[0]
         tables[number].step()
         heapq.heapreplace(due, (at + EVENT_SECONDS * chance.uniform(0.3, 1.7), number))
+    orders.recv()
     orders.send({number: table.times for number, table in tables.items()})
-    time.sleep(3600)
+    orders.send(
+        {(n, one.key): table.written(one.id, 0, one.count) for n, table in tables.items() for one in table.extents(1)}
+    )
+    orders.poll(None)  # until the benchmark has ended
 
 
 class Hub:
     def __init__(self, home, tables, broker_port):
         words = ["hub", "--port", "0", "--broker-port", str(broker_port), "--tables", str(tables)]
         environment = os.environ | {"COMPANION_HOME": str(home)}
+        command = [sys.executable, "-m", "companion", *words]
+        # Linux shares the processors between sessions, so it is not one among the tables' 400 threads.
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "companion", *words], env=environment, stdout=subprocess.PIPE, text=True
+            command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
         )
         self.port = int(self.process.stdout.readline().split(":")[3].split("/")[0])
         self.codes = [self.process.stdout.readline().split()[-1] for _ in range(tables + 1)][1:]
@@ -121,10 +160,10 @@ class Hub:
         connection.request("GET", "/api/stream")
         with suppress(OSError, http.client.HTTPException, ValueError):
             for line in connection.getresponse():
-                if line.startswith(b'data: {"age"') and (state := json.loads(line[6:]))["online"] and state["match"]:
-                    self.online.add(state["table"])
-                    place = int(state["match"].partition("-")[0]), int(state["version"].partition(":")[2])
-                    self.shown[state["table"]].append((place, time.monotonic()))
+                if line.startswith(b'data: {"age"') and (told := json.loads(line[6:]))["online"] and told["match"]:
+                    self.online.add(told["table"])
+                    place = int(told["match"].partition("-")[0]), int(told["version"].partition(":")[2])
+                    self.shown[told["table"]].append((place, time.monotonic()))
 
     def megabytes(self):
         """The peaks of the hub, Mosquitto and the process between them, added up."""
@@ -159,16 +198,9 @@ def delays(published, shown, start, end):
                 yield shown[number][index][1] - at if index < len(shown[number]) else float("inf")
 
 
-def compare(home, store, tables):
-    """How many events the tables have since joining, and how many matches differ at the hub."""
-    copies, events, differing = {(copy.table, copy.key): copy.id for copy in store.copies()}, 0, 0
-    for number in range(1, tables + 1):
-        first = min(json.loads((home / str(number) / "hub-membership.json").read_text())["also"])
-        with Journal(home / str(number)) as journal:
-            for extent in journal.extents(first):
-                events += extent.count
-                differing += journal.written(extent.id) != store.events(copies.get((number, extent.key), 0), 0, 10**9)
-    return events, differing
+def differences(store, played):
+    copied = {(copy.table, copy.key): store.events(copy.id, 0, 10**9) for copy in store.copies()}
+    return sum(copied.get(match) != played.get(match) for match in copied.keys() | played.keys())
 
 
 def main(tables=200, seconds=60):
@@ -188,29 +220,29 @@ def main(tables=200, seconds=60):
                 orders.send("play")
             start, cpu, load = time.monotonic(), hub.cpu_seconds(), os.getloadavg()[0]
             time.sleep(seconds)
-            end, cpu = time.monotonic(), hub.cpu_seconds() - cpu
+            end, cpu, busy = time.monotonic(), hub.cpu_seconds() - cpu, os.getloadavg()[0]
             time.sleep(3)
             shown, megabytes = hub.shown, hub.megabytes()
         time.sleep(seconds)
         with closing(Hub(home, tables, hub.codes[0].rpartition(":")[2])) as hub, closing(Store(home / "hub")) as store:
             caught_up = wait_for(lambda: len(hub.online) == tables and all_there(store, hub.shown))
             time.sleep(10)
-            published = {}
+            published, played = {}, {}
             for _, orders in workers:
                 orders.send("stop")
             for _, orders in workers:
                 published |= orders.recv()
-            wait_for(lambda: not compare(home, store, tables)[1], 60)
-            events, differing = compare(home, store, tables)
+                played |= orders.recv()
+            wait_for(lambda: not differences(store, played), 60)
+            events, differing = sum(map(len, played.values())), differences(store, played)
             megabytes = max(megabytes, hub.megabytes())
         for process, _ in workers:
             process.kill()
     times = sorted(delays(published, shown, start, end))
     slow = times[len(times) * 99 // 100]
-    print(f"{tables} tables, {len(times) / (end - start):.0f} events a second; the load was {load:.1f} before play.")
-    print(
-        f"On the wall: median {statistics.median(times):.3f} s, 99th percentile {slow:.3f} s, slowest {times[-1]:.3f} s."
-    )
+    print(f"{tables} tables, {len(times) / (end - start):.0f} events a second.")
+    print(f"The load average was {load:.1f} before play and {busy:.1f} after.")
+    print(f"On the wall: median {statistics.median(times):.2f} s, 99% {slow:.2f} s, slowest {times[-1]:.2f} s.")
     print(f"The hub with its broker: {megabytes:.0f} MB at the peak. The hub used {cpu / (end - start):.0%} of a core.")
     print(f"After {seconds} s away it caught up in {caught_up:.0f} s.")
     print(f"The tables have {events:,} events, and {differing} matches differ at the hub.")

@@ -4,12 +4,14 @@ Everything is sent at most once, and nothing is queued while the broker is away:
 and a command that waited in a queue would arrive late.
 """
 
+import asyncio
 import hashlib
 import secrets
 import socket
 import ssl
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,10 +26,11 @@ from companion.hub.codes import Account
 KEEPALIVE_SECONDS = 10
 LONGEST_RETRY_SECONDS = 4
 TRIAL_SECONDS = 15.0
+POLL_SECONDS = 0.015
 
 
 class Client:
-    """`hear` and `changed` are called on the connection's own thread. `will` is said when the connection is lost."""
+    """`hear` and `changed` are called by whatever runs it: `start` or `run`. `will` is said when it is lost."""
 
     def __init__(
         self,
@@ -38,11 +41,11 @@ class Client:
         will: tuple[str, str] | None = None,
     ) -> None:
         self._account, self._topics, self._changed, self._will = account, topics, changed, will
-        self._hear, self.connected = hear, False
+        self._hear, self._messages, self.connected = hear, 0, False
         self.problem: str | None = None
         # Under the same name a new connection ends the old one, whose will is thus said first. Nobody can guess it.
         name = hashlib.sha256(repr(account).encode()).hexdigest()[:22] if will else secrets.token_hex(11)
-        client = self._client = mqtt.Client(CallbackAPIVersion.VERSION2, name, protocol=mqtt.MQTTv5)
+        client = self._client = mqtt.Client(CallbackAPIVersion.VERSION2, name)
         client.suppress_exceptions = True  # else one would end the connection's thread
         client.username_pw_set(account.user, account.password)
         client.reconnect_delay_set(1, LONGEST_RETRY_SECONDS)
@@ -56,9 +59,27 @@ class Client:
         client.on_disconnect = self._ended
         client.on_message = self._heard
 
+    async def run(self) -> None:
+        """Works in the event loop. A busy client's own thread would fight the loop for the interpreter."""
+        client, address = self._client, self._account.address
+        while True:
+            try:
+                await asyncio.to_thread(client.connect, address.host, address.port, KEEPALIVE_SECONDS)
+            except OSError:
+                self._failed()
+            else:
+                before, rested = self._messages, time.monotonic()
+                while client.loop(0) == mqtt.MQTT_ERR_SUCCESS:
+                    idle, before = before == self._messages, self._messages
+                    if idle or time.monotonic() > rested + POLL_SECONDS:
+                        await asyncio.sleep(POLL_SECONDS * idle)
+                        rested = time.monotonic()
+            await asyncio.sleep(1)
+
     def start(self) -> None:
+        """Works on a thread of its own."""
         address = self._account.address
-        self._client.connect_async(address.host, address.port, KEEPALIVE_SECONDS, clean_start=True)
+        self._client.connect_async(address.host, address.port, KEEPALIVE_SECONDS)
         self._client.loop_start()
 
     def send(self, topic: str, message: BaseModel | bytes, retain: bool = False) -> None:
@@ -81,6 +102,7 @@ class Client:
         self._become(None)
 
     def _heard(self, _client: object, _data: object, message: mqtt.MQTTMessage) -> None:
+        self._messages += 1
         self._hear(message.topic, bytes(message.payload))
 
     def _failed(self, *_: object) -> None:

@@ -1,10 +1,11 @@
 """Each table's states over time, so that a viewer can be shown them as they were a while ago."""
 
-import json
 import time
 from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from companion.hub.protocol import Json
 
@@ -32,7 +33,7 @@ class Feed:
         now, last = self.clock(), self._latest.get(table)
         if last is None or not _foreseen(last[1], state, now - last[0]):
             self._latest[table] = now, state
-            self._entries.append(Entry(now, table, json.dumps(state, separators=(",", ":")).encode()))
+            self._entries.append(Entry(now, table, to_json(state, inf_nan_mode="null")))
             if len(self._entries) > self._thin_at:
                 self._thin()
 

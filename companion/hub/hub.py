@@ -7,13 +7,13 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from companion.errors import BadInput, Outdated
 from companion.hub import protocol as p
@@ -44,38 +44,34 @@ class Hub:
         self.wall, self.public = Feed(), Feed(LONGEST_DELAY)
         self._subscribers = Reader(self.public)
         self._replies: dict[tuple[int, str], asyncio.Future[p.Reply]] = {}
-        self._unsaved: str | None = None
+        self._unsaved = "", float("-inf")  # why, and until when that is shown
         self._bookings_changed = False
         self._removed: set[int] = set()
-        self._account = account
-        self._client: Client | None = None
+        gone = p.EVENT, p.Presence(online=False).model_dump_json()
+        self._client = Client(account, [p.from_table("+", "#")], self._hear, self._connection_changed, gone)
+        self._send = self._client.send
         self._show_all()
 
     async def run(self) -> None:
-        loop = asyncio.get_running_loop()
-        self._client = Client(
-            self._account,
-            [p.from_table("+", "#")],
-            lambda topic, payload: loop.call_soon_threadsafe(self._hear, topic, payload),
-            lambda: loop.call_soon_threadsafe(self._connection_changed),
-            will=(p.EVENT, p.Presence(online=False).model_dump_json()),
-        )
-        self._client.start()
+        hearing = asyncio.create_task(self._client.run())
         try:
             while True:
                 await asyncio.sleep(TICK_SECONDS)
-                self._tick()
+                with self._outlasting():
+                    self._tick()
         finally:
+            hearing.cancel()
             self._client.close()
 
     @property
     def presence(self) -> p.Presence:
         event, round, delay = self.tournament.event, self.tournament.round, self.tournament.delay
-        return p.Presence(online=bool(self._client and self._client.connected), event=event, round=round, delay=delay)
+        return p.Presence(online=self._client.connected, event=event, round=round, delay=delay)
 
     @property
     def troubles(self) -> list[str]:
-        return [text for text in (self._client and self._client.problem, self._unsaved) if text]
+        unsaved, until = self._unsaved
+        return [text for text in (self._client.problem, time.monotonic() < until and unsaved) if text]
 
     # What the director does
 
@@ -103,7 +99,7 @@ class Hub:
             raise (Outdated if reply.code == Outdated.code else BadInput)(reply.error)
 
     def dismiss(self, table: int, key: str, number: int) -> None:
-        self.matches.dismiss(self.matches.of[table][key], number)
+        self.matches.dismiss(table, key, number)
         self._show(table)
 
     def forget(self, number: int) -> None:
@@ -114,10 +110,6 @@ class Hub:
         self._show(number)
 
     # What the tables say
-
-    def _send(self, topic: str, message: BaseModel | bytes, retain: bool = False) -> None:
-        if self._client:
-            self._client.send(topic, message, retain)
 
     def _connection_changed(self) -> None:
         if self.presence.online:
@@ -136,20 +128,31 @@ class Hub:
         silent = time.monotonic() - SILENT_SECONDS
         for number in [number for number, table in self.tables.items() if table.online and table.heard < silent]:
             self._lose(number)
+        self.store.commit()
 
     def _lose(self, number: int) -> None:
         self.tables[number].online = False
         self._show(number)
 
-    def _hear(self, topic: str, payload: bytes) -> None:
+    @contextmanager
+    def _outlasting(self) -> Iterator[None]:
+        """Whatever goes wrong, the tables will say it all again."""
         try:
-            name, *about = topic.split("/")[3:]
-            if 1 <= (number := int(name)) <= MOST_TABLES:
-                self._take(number, about, payload)
+            yield
         except BadInput as error:
-            self._unsaved = f"The hub is not saving: {error}. The tables keep everything, and will send it again."
-        except (ValueError, TypeError, OverflowError):
-            log.warning("A message on %r cannot be read, and is passed over.", topic[:80])
+            advice = "The tables keep everything, and will send it again."
+            self._unsaved = f"The hub is not saving: {error}. {advice}", time.monotonic() + SILENT_SECONDS
+        except Exception:
+            log.exception("The hub met a fault of its own, and goes on.")
+
+    def _hear(self, topic: str, payload: bytes) -> None:
+        with self._outlasting():
+            name, *about = topic.split("/")[3:]
+            try:
+                if name.isdecimal() and 1 <= int(name) <= MOST_TABLES:
+                    self._take(int(name), about, payload)
+            except ValidationError:
+                log.warning("A message on %r cannot be read, and is passed over.", topic[:80])
 
     def _take(self, number: int, about: list[str], payload: bytes) -> None:
         match about:
@@ -161,7 +164,7 @@ class Hub:
                 self._take_events(number, p.Events.model_validate_json(payload))
             case ["index"] if number in self.tables:
                 self._take_index(number, p.Index.model_validate_json(payload))
-            case ["picture", key, event] if copy := self.matches.of[number].get(key):
+            case ["picture", key, event] if event.isdecimal() and (copy := self.matches.of[number].get(key)):
                 self.store.keep_picture(copy.id, int(event), payload)
                 self._show(number)
             case ["reply"]:
@@ -188,10 +191,9 @@ class Hub:
     def _take_events(self, number: int, sent: p.Events) -> None:
         before = self.matches.of[number].get(sent.match)
         want = self.matches.take(number, sent, self.tournament.event, self.tournament.round)
-        self._unsaved = None
         if want:
             self._ask(number, "want", want, want.match, want.first)
-        if sent.summary.calls or (before and before.summary.calls):
+        if sent.summary.calls != (before.summary.calls if before else []):
             self._show(number)
 
     def _take_index(self, number: int, index: p.Index) -> None:

@@ -10,7 +10,8 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
+from datetime import datetime
+from functools import lru_cache, partial
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -25,6 +26,7 @@ from companion.hub.next_match import NextMatch
 from companion.record import events as ev
 from companion.record.journal import Extent
 from companion.record.match import Match, fold
+from companion.record.settings import Settings
 from companion.referee import commands as cmd
 from companion.table.snapshot import Snapshot
 from companion.table.table import Table
@@ -44,6 +46,7 @@ class Link:
         self._next = NextMatch(table, membership, self._save)
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._last_call: tuple[int | None, int] | None = None  # its match and its number
+        self._header = lru_cache(1)(self._read_header)
         number = self.code.table
         self.client = Client(
             self.code.account,
@@ -141,10 +144,14 @@ class Link:
 
     def _tell_events(self, extent: Extent, first: int, match: Match, count: int) -> None:
         """`match` is the fold of the first `count` events."""
-        tags = list(self._journal.sheet(extent.id, Match(match.settings)).tags)
-        summary = reports.summary_of(match, count, extent.started, tags)
+        header = self._header(extent.id, extent.started, match.settings)
+        summary = reports.summary_of(match, count, extent.started, header)
         events = self._journal.written(extent.id, first, min(first + BATCH, count))
         self._send("events", p.Events(match=extent.key, first=first, events=events, summary=summary))
+
+    def _read_header(self, id: int, _started: datetime, settings: Settings) -> p.Tags:
+        """The tags of the match's file, which change only with its date or its settings."""
+        return list(self._journal.sheet(id, Match(settings)).tags)
 
     # What the hub asks
 

@@ -10,16 +10,26 @@ from companion.hub.store import Copy, Store
 class Matches:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._load()
+
+    def _load(self) -> None:
+        copies, self._rollbacks = self._store.copies(), self._store.rollbacks
         self._superseded: list[Copy] = []
         self.of: defaultdict[int, dict[str, Copy]] = defaultdict(dict)  # by table, and then by key
-        for copy in store.copies():
+        for copy in copies:
             self._hold(copy)
+
+    def _check(self) -> None:
+        """What the disk has refused must be asked for again."""
+        if self._rollbacks != self._store.rollbacks:
+            self._load()
 
     def all(self) -> list[Copy]:
         current = (copy for copies in self.of.values() for copy in copies.values())
         return sorted([*self._superseded, *current], key=lambda copy: copy.id)
 
     def wanted(self, table: int, index: p.Index) -> list[p.Want]:
+        self._check()
         wants = []
         for key, extent in index.matches.items():
             if (copy := self.of[table].get(key)) and extent.count < copy.count:
@@ -31,6 +41,7 @@ class Matches:
 
     def take(self, table: int, sent: p.Events, event: str, round: str) -> p.Want | None:
         """Gives what to ask for next, if the table has more."""
+        self._check()
         copy = self.of[table].get(sent.match)
         have = copy.count if copy else 0
         if sent.first > have:
@@ -44,8 +55,10 @@ class Matches:
             self._keep(copy := replace(copy, count=have + len(fresh), summary=sent.summary), fresh)
         return _want(sent.match, copy) if fresh and copy.count < sent.summary.count else None
 
-    def dismiss(self, copy: Copy, number: int) -> None:
-        self._keep(replace(copy, dismissed=tuple(sorted({*copy.dismissed, number}))))
+    def dismiss(self, table: int, key: str, number: int) -> None:
+        self._check()
+        if copy := self.of[table].get(key):
+            self._keep(replace(copy, dismissed=tuple(sorted({*copy.dismissed, number}))))
 
     def _supersede(self, copy: Copy) -> None:
         """The table is right, but what it once said is not thrown away."""

@@ -4,9 +4,11 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from pydantic_core import to_json
 
 from companion.errors import BadInput
 from companion.hub import protocol as p
@@ -50,10 +52,11 @@ class Copy:
 
 
 class Store:
-    """Safe from any thread."""
+    """Safe from any thread. What is written lasts once it is committed; an error takes back all that was not."""
 
     def __init__(self, folder: Path) -> None:
         self._path, self._gate = folder / FILE, threading.RLock()
+        self.rollbacks = 0
         try:
             self._db = sqlite3.connect(self._path, check_same_thread=False)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
@@ -68,15 +71,24 @@ class Store:
 
     def close(self) -> None:
         with self._gate:
+            with suppress(BadInput):
+                self.commit()
             self._db.close()
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
         try:
-            with self._gate, self._db:
+            with self._gate:
                 yield self._db
         except sqlite3.Error as error:
+            with self._gate, suppress(sqlite3.Error):
+                self.rollbacks += 1
+                self._db.rollback()
             raise BadInput(f"cannot use {self._path}: {error}") from None
+
+    def commit(self) -> None:
+        with self._open() as db:
+            db.commit()
 
     def copies(self) -> list[Copy]:
         with self._open() as db:
@@ -92,7 +104,7 @@ class Store:
 
     def keep(self, copy: Copy, added: list[p.Json] | None = None) -> None:
         """`added` are the last of its events, which are written with it or not at all."""
-        bodies = [json.dumps(event, separators=(",", ":")) for event in added or ()]
+        bodies = [to_json(event).decode() for event in added or ()]
         facts = (copy.id, copy.table, copy.key, copy.event, copy.round, copy.count)
         with self._open() as db:
             numbered = enumerate(bodies, copy.count - len(bodies))

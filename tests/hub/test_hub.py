@@ -211,6 +211,19 @@ def test_a_journal_that_was_put_back_wins_and_the_hubs_old_copy_is_kept(room, mo
     assert [row["State"] for row in results(room)] == ["superseded", "open"]
 
 
+def test_what_a_full_disk_refused_is_fetched_again(room):
+    table = room.seat(1)
+    table.begin()
+    copied(room, 1, table)
+    with room.hub.store._open() as db:
+        db.execute("PRAGMA max_page_count = 1")  # no more than it has
+    table.do(*[cmd.Pause(True), cmd.Pause(False)] * 60)
+    eventually(lambda: "disk is full" in "".join(room.hub.troubles))
+    with room.hub.store._open() as db:
+        db.execute("PRAGMA max_page_count = 100000")
+    copied(room, 1, table)
+
+
 def test_two_devices_with_one_code_are_reported(room):
     room.seat(1)
     room.enter_context(HubTable(room.folder / "twin", room.code(1)))
