@@ -61,7 +61,8 @@ class Audience:
         if not self.hushed:
             return game.turns
         # A note tells of a void throw that stood.
-        return tuple(replace(turn, illegal=False) for turn in game.turns if turn.kind != "note")
+        shown = (turn for turn in game.turns if turn.kind != "note")
+        return tuple(replace(turn, illegal=False) if turn.illegal else turn for turn in shown)
 
     def event(self, event: ev.Event) -> ev.Event | None:
         return None if self.hushed and is_alert(event := _without_verdict(event)) else event
