@@ -1,9 +1,10 @@
-"""The memory of a live table with its page, over ten evenings: python -m benchmarks.memory [--drawn N] (Linux)
+"""The memory of a live table with its page and its link to a hub, over ten evenings: python -m benchmarks.memory [--drawn N] (Linux)
 
 An evening is 900 turns of 7-point matches, about three hours. To keep the run short, only the first turns of each are
 drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The clip
 buffer is fed throughout the drawn turns, and a clip is saved each evening. One viewer follows the event stream, and
-fetches the camera's picture and the newest match as a page does. The baseline is the same process before any frame.
+fetches the camera's picture and the newest match as a page does. The hub and its Mosquitto are other processes,
+and are not counted. The baseline is the same process before any frame.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.devices.camera import FakeCamera, Frame
+from companion.hub.joining import Joining
 from companion.record.journal import Journal
 from companion.record.settings import Settings
 from companion.sim import noise
@@ -50,6 +52,14 @@ def draw(pipe: Connection) -> None:
     pipe.send(lens.corners)
     while True:
         pipe.send_bytes(lens.draw(pipe.recv()).tobytes())
+
+
+def run_hub(pipe: Connection, folder: Path) -> None:
+    from companion.hub.server import HubServer
+
+    with HubServer(folder, port=0, broker_port=0) as server:
+        pipe.send(str(server.site.code(1)))
+        pipe.recv()
 
 
 class MixedSource(CameraSource):
@@ -109,6 +119,12 @@ def main() -> int:
         journal = stack.enter_context(Journal(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
         source = MixedSource(pipe)
         table = stack.enter_context(Table(source, journal, SETTINGS, clips=ClipBuffer()))
+        hub_pipe, hub_end = multiprocessing.Pipe()
+        hub = multiprocessing.get_context("spawn").Process(target=run_hub, args=(hub_end, journal.folder / "hub"))
+        hub.start()
+        stack.callback(hub.join)
+        stack.callback(hub_pipe.send, "stop")
+        stack.enter_context(Joining(table, hub_pipe.recv()))
         url = stack.enter_context(PageServer(table, port=0)).url
         threading.Thread(target=follow, args=(url,), daemon=True).start()
         print(f"{'at rest':<10} {megabytes('VmRSS'):>6.0f} MB")
