@@ -64,6 +64,8 @@ class Search(Context):
         pending = min(tuning.LOST, *(self._moving_cost(history, player) for player in history.on_turn))
         in_hand = any(throw.lifted is None for throw in self.waiting(history.state).landed)
         reopens = not history.reopened and pending == tuning.LOST and self.in_view and not in_hand
+        if pending == tuning.LOST:  # it is no better off than a game that is over
+            cost += self._idle_cost(history.state)
         moving = history.at_rest(cost + tuning.REOPENED * reopens, waiting)
         moving.owed, moving.pending = history.owed, max(pending, history.owed)
         moving.reopened, moving.moving_since = history.reopened or reopens, history.moving_since or self.seen.t
@@ -123,7 +125,8 @@ class Search(Context):
         if not (cost := cube_cost(cube, state) if state.playing or passing else 0.0):
             return cost
         if cube.on_surface and state.playing and state.offer is None:
-            cost = min(cost, tuning.WITHDRAWN_DOUBLE if self._may_double(state) else tuning.WRONG_DOUBLE)
+            wrong = not self._may_double(state) and self.evidence.cost(state.seating, state.position) < tuning.TROUBLE
+            cost = min(cost, tuning.WRONG_DOUBLE if wrong else tuning.WITHDRAWN_DOUBLE)
         if cause == "cube" and self.root.state.offer is None and cube_cost(cube, State()) < 1:
             cost = min(cost, tuning.SNATCHED)  # it is often the first thing to be put back for another game
         return cost if cause == "cube" else tuning.STILL_WRONG * cost * (cost > tuning.CUBE_OFFERED)

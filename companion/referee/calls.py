@@ -140,8 +140,9 @@ class Calls:
         halves = {die.x > 0.5 for die in sure}
         if deciding:
             return "wrong_half" if len(halves) == 1 else None
-        # A player on the bar may have danced unseen, and then these are the opponent's dice.
-        if player is None or (len(halves) == 1 and game.position[player][BAR]):
+        # A player on the bar may have had time to dance unseen, and then these are the opponent's dice.
+        lull = all(throw.t - (each.lifted or throw.t) > tuning.TOO_LATE for each in tracker.dice.throws[:-1])
+        if player is None or (lull and len(halves) == 1 and game.position[player][BAR]):
             return None
         return "wrong_half" if (game.seating.seat(player) == "top") in halves else None
 
