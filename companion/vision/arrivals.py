@@ -49,18 +49,25 @@ class Track:
 
 
 class Arrivals:
-    """Also learns the size and the colours of the dice that are thrown here."""
+    """Also learns the size, the colours and the seeming tilt of the dice that are thrown here."""
 
     def __init__(self, die_edge: float | None = None) -> None:
         self.tracks: list[Track] = []
         self._edges = deque([die_edge] * 3 if die_edge else [], maxlen=30)
         self._colours = deque[Array](maxlen=24)
+        self._tilts = deque[float](maxlen=30)
         self._before_refit: list[Track] = []
         self._lost: list[Track] = []  # until their spots are seen bare: a fingertip or a shadow may be hiding them
 
     @property
     def die_edge(self) -> float | None:
         return float(np.median(self._edges)) if len(self._edges) > 1 else None
+
+    @property
+    def _flat_tilt(self) -> float:
+        """Most dice lie flat. If they seem not to, the camera's place is misjudged or their shape deceives."""
+        slight = [tilt for tilt in self._tilts if tilt < 20]
+        return float(np.percentile(slight, 80)) if len(slight) >= 6 else 0.0
 
     def refit(self) -> None:
         """The board was placed anew. Dice that turn out to lie as they did were not thrown again."""
@@ -121,7 +128,10 @@ class Arrivals:
                 )
                 prior = self._prior(candidate, squaring.geometry, arrived, new_checkers, _colour(patch, still.white))
                 track = Track(
-                    replace(candidate, prior=prior), patch, max(float(motion.moved_at[cell]), t - 0.5), arrived
+                    replace(candidate, prior=prior, flat_tilt=self._flat_tilt),
+                    patch,
+                    max(float(motion.moved_at[cell]), t - 0.5),
+                    arrived,
                 )
                 landed.append(track)
             if track.candidate.presence > tuning.WORTH_TELLING:
@@ -144,8 +154,9 @@ class Arrivals:
             alike = _likeness_near(track.patch, still, squaring, old)
             if alike > tuning.UNTOUCHED or (alike > tuning.SAME_THROW and old.kind == seen.kind):
                 (former if track in former else self._lost).remove(track)
-                both = replace(seen, look=seen.look.averaged_with(old.look), peak=max(seen.peak, old.peak))
-                return replace(track, candidate=replace(both, prior=old.prior), patch=patch, looks=track.looks + 1)
+                look, peak = seen.look.averaged_with(old.look), max(seen.peak, old.peak)
+                both = replace(seen, look=look, peak=peak, prior=old.prior, flat_tilt=old.flat_tilt)
+                return replace(track, candidate=both, patch=patch, looks=track.looks + 1)
         for track in self._before_refit:
             if np.hypot(*(track.candidate.seen_at - seen.seen_at)) < 0.3 and track.candidate.kind == seen.kind:
                 return replace(track, candidate=replace(seen, prior=track.candidate.prior), patch=patch)
@@ -162,9 +173,7 @@ class Arrivals:
         prior = tuning.ARRIVED if arrived else tuning.ALREADY_THERE
         if len(self._colours) >= 8:  # by then each player has thrown twice
             apart = np.linalg.norm(np.array(self._colours) - colour, axis=1).min()
-            prior += float(
-                np.interp(apart, *tuning.LIKE_THESE_DICE)
-            )
+            prior += float(np.interp(apart, *tuning.LIKE_THESE_DICE))
         return prior
 
     def _pair(self, landed: list[Track]) -> None:
@@ -179,6 +188,7 @@ class Arrivals:
         if not (new.candidate.is_die and new.candidate.plain):
             return
         self._edges.append(new.candidate.edge)
+        self._tilts.append(new.candidate.look.tilt)
         if new.arrived:
             self._colours.append(_colour(new.patch, white))
             for track in self.tracks:

@@ -14,7 +14,7 @@ from companion.vision.closeups import CloseUp, close_up
 from companion.vision.nets import CUBE_ZOOM, PITCH, STRIDE, Array, Map, brightest, chance, maps_of
 from companion.vision.peaks import Peaks, peaks
 from companion.vision.squared import Squaring
-from companion.vision.tuning import WORTH_TELLING
+from companion.vision.tuning import SIZE_OF_A_DIE, WORTH_TELLING
 
 USUAL_EDGE = 0.47  # of a die, in pitches
 LARGEST_EDGE = 0.66
@@ -41,6 +41,7 @@ class Candidate:
     peak: float
     look: CloseUp
     prior: float = 0.0  # log odds from its history
+    flat_tilt: float = 0.0  # degrees by which flat dice have seemed tilted here
 
     @cached_property
     def odds(self) -> float:
@@ -102,14 +103,15 @@ def _apart(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _examine(frame: Array, geometry: Geometry, spot: Array, edge: float, peak: float, usual: float | None) -> Candidate:
-    if usual and abs(np.log(edge / usual)) < 0.25:
+    die_sized = usual is not None and abs(np.log(edge / usual)) < 0.25
+    if usual and die_sized:
         edge = (edge + usual) / 2
     slant, stretch, pixel = geometry.slant(spot), geometry.stretch(spot), geometry.pixels(spot)
     toward = slant / np.hypot(*slant) if slant.any() else np.array([0, 1])
     pixels = edge * float(np.hypot(*(stretch @ (toward[1], -toward[0]))))
     view = (stretch @ toward, float(np.hypot(*slant)))
     look = close_up(frame, pixel, pixels, *view)
-    look = look.favouring_cube(float(np.exp(np.interp(edge, *CUBE_ODDS))))
+    look = look.favouring_cube(float(np.exp(np.interp(edge, *CUBE_ODDS) + SIZE_OF_A_DIE * die_sized)))
     if look.cube > max(look.die, 0.01):
         closer = close_up(frame, pixel, pixels * CUBE_ZOOM, *view)
         look = closer if closer.cube > look.cube else look.numbered_as(closer)

@@ -7,7 +7,7 @@ from companion.sighting import SeenCube, SeenDie
 from companion.vision.candidates import Candidate
 from companion.vision.checkers import WALL
 from companion.vision.nets import NO_DIE, Array, chance
-from companion.vision.tuning import BORDER, DECEIVED, UNSUPPORTED
+from companion.vision.tuning import BORDER, DECEIVED, RARELY_COCKED, TILT_MARGIN, UNSUPPORTED
 
 NO_BAR = 0.2  # pitches: a narrower bar is only a fold
 
@@ -36,9 +36,10 @@ def judge_die(candidate: Candidate, geometry: Geometry, obstacles: Array, tray: 
     middle = geometry.beneath(candidate.seen_at, candidate.edge / 2)
     gaps = _gaps(middle, others)
     valid, tilted, on_checker, off = candidate.look.lies
-    # The tilt of what is barely made out, or partly hidden, cannot be judged.
+    # No tilt is called of what is barely made out or partly hidden, nor one that flat dice have seemed to have.
+    usual = float(chance((TILT_MARGIN * candidate.flat_tilt - candidate.look.tilt) / 2)) * (candidate.flat_tilt > 2)
     hidden = 0 if tray else _behind_wall(candidate, geometry)
-    valid = max(valid + candidate.look.kinds[NO_DIE], DECEIVED, tilted * hidden)
+    valid = max(valid + candidate.look.kinds[NO_DIE], DECEIVED, tilted * RARELY_COCKED * max(hidden, usual))
     # A flat die takes up room; a tilted one leans on something.
     valid *= max(
         float(chance((gaps[others[:, 3] > 0.5].min(initial=9) - candidate.edge / 2 + 0.1) / 0.03)), UNSUPPORTED
@@ -51,7 +52,7 @@ def judge_die(candidate: Candidate, geometry: Geometry, obstacles: Array, tray: 
     tilted *= 1 - max(clear, 0.9) * float(chance((10 - candidate.look.tilt) / 2))  # a slight tilt mostly falls flat
     by_looks = 0 if tray else 0.8 * np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
     off = float(chance(by_looks + (beyond - (0 if tray else BORDER)) / 0.06))
-    lies = np.array([valid + 1e-6, tilted, on_checker])
+    lies = np.array([valid + 1e-6, tilted * RARELY_COCKED, on_checker])
     x, y = (candidate.foot / geometry.extent).tolist()
     return SeenDie(x, y, candidate.look.faces(), (*(lies / lies.sum() * (1 - off)).tolist(), off), candidate.presence)
 

@@ -40,6 +40,7 @@ UNCLEAR_AFTER = 5.0  # seconds for which the checkers must be in doubt before th
 UNREAD = 0.6  # the share of the net's doubt that is spread over all six faces
 WORTH_TELLING = 0.1  # a doubted die is better than none: one die alone is called a void throw
 DECEIVED = 0.002  # looks alone are never surer: a die on a round badge seems to lie on a checker
+RARELY_COCKED = 0.4  # how much rarer a tilt is at a table than in the pictures that the net learnt from
 UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
 BORDER = 0.13  # pitches of surface that a board may have beyond its outermost points
 TOO_SMALL = ((8, 14, 18), (0.7, 0.03, 0))  # by the pixels along its edge, the chance that a face was only guessed
@@ -53,6 +54,8 @@ ALREADY_THERE = -2.0  # the spot looked the same before, or was never seen witho
 CAME_WITH_CHECKER = -5.0  # it is on a checker that arrived with it
 UNPAIRED = -2.5  # it is doubtful, and came alone or beside two that are plain
 LIKE_THESE_DICE = ((14, 32), (1.5, -1.5))  # by the distance in Lab from the colours of dice thrown before
+SIZE_OF_A_DIE = -3.0  # against its being the cube, if it is as large as the dice thrown before
+TILT_MARGIN = 2.5  # times the tilt that flat dice have seemed to have, under which none is called cocked
 OUTLASTED_BY = 2  # later dice, after which a doubtful die is part of the table; twice as many for a plain one
 
 # The fit. Higher is slower to trust a board, and surer.

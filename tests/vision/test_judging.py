@@ -43,7 +43,13 @@ def judged(geometry, spot, *looks, beside=None):
 def test_a_tilt_is_called_only_if_it_is_plain(leaning):
     assert judged(leaning, (3, 5), TILTED, 30, beside=(3.7, 5)) == "tilted"
     assert judged(leaning, (3, 5), (0.2, 0.8, 0, 0), 5, beside=(3.7, 5)) != "tilted"
-    assert judged(leaning, (3, 5), (0.1, 0.9, 0, 0), 25, 0.5, beside=(3.7, 5)) == "unsure"
+    assert judged(leaning, (3, 5), (0.1, 0.9, 0, 0), 25, 0.7, beside=(3.7, 5)) == "unsure"
+
+
+@pytest.mark.parametrize(("flat_tilt", "tilt", "expected"), [(1, 15, "tilted"), (8, 15, "unsure"), (8, 35, "tilted")])
+def test_a_tilt_that_flat_dice_seem_to_have_here_is_not_called(leaning, flat_tilt, tilt, expected):
+    candidate = replace(die((3, 5), TILTED, tilt, geometry=leaning), flat_tilt=flat_tilt)
+    assert verdict(judge_die(candidate, leaning, np.array([candidate.obstacle, [3.7, 5, 0.5, 1]]))) == expected
 
 
 def test_a_die_that_the_frame_partly_hides_is_not_called_cocked(leaning):
