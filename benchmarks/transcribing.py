@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-TARGET = 2.0
+TARGET = 1.5
 DECODE = "import sys, cv2\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 
 

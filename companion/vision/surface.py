@@ -8,7 +8,7 @@ import numpy as np
 from companion.vision.difference import difference, grey, grown, same_detail
 from companion.vision.nets import PITCH, Array
 from companion.vision.squared import Squaring
-from companion.vision.tuning import FINE_CHANGE, UNLIKE_SURFACE
+from companion.vision.tuning import FINE_CHANGE, PARTLY_LIKE_SURFACE, UNLIKE_SURFACE
 
 LIGHT_REACH = (45, 45)  # pixels over which the light is taken to be even: three pitches
 
@@ -84,9 +84,12 @@ class EmptySurface:
 
     def checker_odds(self, spots: Array, sure: Array) -> Array:
         """What the surface adds to the log odds of a checker at each spot. The `sure` ones vouch for no neighbour."""
-        beside = self.share_unlike(spots, 0.45, discs(self._squaring, spots[sure], 0.56))
-        shares = np.where(sure, self.share_unlike(spots, 0.45), beside)
-        return np.nan_to_num(np.interp(shares, *UNLIKE_SURFACE))
+        whole, beside = (
+            np.interp(self.share_unlike(spots, 0.45, taken), *UNLIKE_SURFACE)
+            for taken in (None, discs(self._squaring, spots[sure], 0.56))
+        )
+        whole = np.nan_to_num(whole)
+        return np.where(sure, whole, np.fmin(whole, np.maximum(beside, PARTLY_LIKE_SURFACE)))
 
     def learn(self, picture: Array, bare: Array) -> None:
         cv2.copyTo(picture.astype(np.float32), bare.view(np.uint8), self._picture)

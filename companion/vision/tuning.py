@@ -22,10 +22,11 @@ NOISE_MARGIN = 4  # times the median difference, which is the camera's noise
 
 # The odds of a checker, and of its colour.
 CHECKER_ODDS = ((0.05, 0.15, 0.4, 0.65, 0.9), (-7, -4, 0, 4.5, 9))  # by the height of the net's peak
-UNLIKE_SURFACE = ((0.04, 0.2, 0.35, 0.65), (-6.0, 0.0, 0.0, 2.5))  # by the share of it that is unlike the empty board
+UNLIKE_SURFACE = ((0.02, 0.12, 0.35, 0.65), (-6.0, 0.0, 0.0, 2.5))  # by the share of it that is unlike the empty board
+PARTLY_LIKE_SURFACE = -1.5  # the least for that, if only its neighbours differ: it may be black on black
 UNDER_FLAT_DIE = -4.0  # a doubtful checker with a die in its middle that seems to lie on the surface
 SAME_PATTERN = ((0.74, 0.84, 0.94), (0.0, 3.0, 10.0))  # by the likeness of a doubtful top to a sure one
-OVERLAPPING = ((0.6, 0.85), (-3.0, 0.0))  # by how near a doubtful one is to a sure one at the same height
+OVERLAPPING = ((0.52, 0.66), (-3.0, 0.0))  # by how near a doubtful one is to a sure one at the same height
 LEARNT_COLOUR = 4.0  # for the colour that it has been seen to be nearer to
 
 # How far a count is trusted. Lower likelihoods call more illegal plays, true and false.
