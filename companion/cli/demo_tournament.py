@@ -33,7 +33,7 @@ from companion.views.roles import is_alert
 FPS = 5
 PATIENCE_SECONDS = 120.0
 LINGER_SECONDS = 3.0
-RULES = replace(USUAL_RULES, length=3, clock=True, tags=(("Event", "Demonstration Open"), ("Round", "1")))
+RULES = replace(USUAL_RULES, length=3, clock=True, delay=2, tags=(("Event", "Demonstration Open"), ("Round", "1")))
 NAMES = "Ada Ben Cleo Dara Emre Farah Goran Hana Ivo Juno Kofi Lena Mina Nils Omar Pia".split()  # noqa: SIM905
 INCIDENTS = ("illegal", "cock", "illegal_stands", "unseen_dice")
 

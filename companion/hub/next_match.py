@@ -48,8 +48,12 @@ class NextMatch:
                 membership.paired_after = self._last_id
                 self._save()
         after = membership.paired_after
-        if after is not None and any(one.source == "table" for one in journal.extents(after + 1)):
+        since = [journal.listing(one.id) for one in journal.extents(after + 1)] if after is not None else []
+        names = set(membership.pairing.settings.get("players", ()))  # one will do: the other may have been respelt
+        if any(one.source == "table" and names.intersection(one.players) for one in since):
             return p.Progress(id=id, stage="begun")
+        if busy and self._prepared and self._prepared.done():  # others have taken the table
+            self._prepared = None
         if not (self._prepared or busy or (snapshot.match.over and now < self._busy_at + RESULT_SECONDS)):
             self._last_id = journal.last_id()
             command = Prepare(from_json(Settings, membership.pairing.settings))

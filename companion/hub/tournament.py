@@ -55,7 +55,7 @@ class Tournament(Stored):
 
     def set_rules(self, rules: Settings) -> None:
         rules.check_new()
-        self.rules = to_json(replace(rules.for_rematch(), players=USUAL_RULES.players))
+        self.rules = to_json(replace(rules.for_rematch(), players=USUAL_RULES.players, engine=False))
         self.bookings = [one for one in self.bookings if not one.begun or one.event == self.event]
         for booking in self.bookings:
             booking.event = self.event

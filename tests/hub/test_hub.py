@@ -147,6 +147,16 @@ def test_a_pairing_waits_for_the_match_in_play_and_is_played_once(room):
     assert [(row["Round"], row["Winner"]) for row in results(room)] == [("1", "Bo"), ("2", "Cy")]
 
 
+def test_a_pairing_outlasts_a_match_that_others_play_at_its_table(room):
+    table = room.seat(1)
+    room.http.put("pairings", content="1: Cy v Di")
+    eventually(lambda: table.table.snapshot.settings.players == ("Cy", "Di"))
+    table.begin(ONE_POINT)
+    room.until(1, lambda state: state["live"] and state["next"] and not state["ready"])
+    table.do(cmd.Resign(0))
+    eventually(lambda: table.table.snapshot.settings.players == ("Cy", "Di"))
+
+
 def test_a_restarted_table_keeps_its_pairing_and_its_open_match_comes_first(room):
     table = room.seat(1)
     room.http.put("pairings", content="1: Cy v Di")

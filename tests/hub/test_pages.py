@@ -69,6 +69,8 @@ def test_the_clock_runs_everywhere_and_the_director_gives_a_penalty_and_confirms
     table.begin(replace(TIMED, players=("<b>Ann</b>", "Bo")))
     wall, overlay = visit(f"{room.url}wall", **DESKTOP), visit(f"{room.url}overlay?table=2", **DESKTOP)
     expect(overlay.locator(".event")).to_have_text("Club nightRound 1")
+    overlay.set_viewport_size({"width": 800, "height": 730})
+    expect(overlay.locator(".board")).to_be_in_viewport(ratio=1)
     for page in (wall, overlay):
         running = page.locator(".clock-face.running")
         expect(running).to_have_text(re.compile(r"\d:\d\d"))

@@ -87,14 +87,10 @@ export class Calls {
       h(
         ".about",
         {},
-        h(
-          "",
-          {},
-          h("p.small.quiet", {}, h("bdi", {}, players[0]), " v ", h("bdi", {}, players[1])),
-          h("p", {}, text),
-          mend.map((move) => h("p.small.mending", {}, mendName(move, players))),
-        ),
         picture(card.call, state),
+        h("p.small.quiet", {}, h("bdi", {}, players[0]), " v ", h("bdi", {}, players[1])),
+        h("p", {}, text),
+        mend.map((move) => h("p.small.mending", {}, mendName(move, players))),
       ),
       h(
         ".row.fill",

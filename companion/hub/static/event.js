@@ -19,6 +19,7 @@ export function eventScreen() {
     const form = settingsForm(tournament.rules, [], "Save", save, ["dark", "light"]);
     const part = (name) => form.querySelector(`[name="${name}"]`).closest(".pair");
     part("name0").hidden = part("score0").hidden = true;
+    form.querySelector("[name=engine]").closest("fieldset").style.display = "none";
     const header = part("tag Event").closest("details");
     form.prepend(part("tag Event"));
     header.replaceWith(field("Seconds by which the public view is delayed", delay));

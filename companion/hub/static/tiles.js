@@ -10,7 +10,7 @@ import { boardOf, standing } from "/static/js/scoreboard.js";
 import { ALERTS } from "/static/js/words.js";
 
 // A tile's width over its height, with the names below the board or beside it, and the least width that can be read.
-const SHAPES = { tall: { ratio: 1.02, least: 250 }, wide: { ratio: 2.9, least: 228 } };
+const SHAPES = { tall: { ratio: 1.02, least: 200 }, wide: { ratio: 2.9, least: 228 } };
 const BLIND = { cannot_see: "Cannot see", no_board: "No board", camera_lost: "No camera", sensors_lost: "No sensors" };
 
 export const hasPlay = (state) => Boolean(state.position);
