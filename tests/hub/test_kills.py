@@ -129,3 +129,16 @@ def test_the_hub_ends_with_the_tables_match_files_whatever_is_killed(tmp_path, m
                 (own,) = (tmp_path / str(number) / "matches").iterdir()
                 (name,) = (name for name in archive.namelist() if name.startswith(f"table-{number}_"))
                 assert archive.read(name) == own.read_bytes()
+
+
+def test_a_table_that_is_stopped_tells_the_hub_what_it_wrote_last(tmp_path, mosquitto):
+    with Evening(tmp_path) as evening:
+        code, _ = evening.start_hub()
+        Journal(tmp_path / "1").close()
+        evening.start_table(1, "--hub", code, "--names", "Ann,Bo", "--length", 5, "--clock")
+        evening.play()
+        evening.catch_up()
+        evening.tables[1].terminate()
+        assert evening.tables[1].wait(60) == 0
+        assert evening.match(1).clock.stopped == "restart"
+        evening.catch_up()

@@ -11,13 +11,26 @@ export function codesScreen(states) {
 
   async function load() {
     if (!count.reportValidity()) return;
-    const found = await get(`codes?${new URLSearchParams({ tables: count.value || 8, ...(host.value && { host: host.value }) })}`);
-    if (!host.value) replace(host, found.hosts.map((one) => h("option", {}, one)));
-    advice.textContent = found.hosts[0] === "127.0.0.1" ? "Start the hub with --lan for other machines to reach it." : "";
+    const found = await get(
+      `codes?${new URLSearchParams({ tables: count.value || 8, ...(host.value && { host: host.value }) })}`,
+    );
+    if (!host.value)
+      replace(
+        host,
+        found.hosts.map((one) => h("option", {}, one)),
+      );
+    advice.textContent =
+      found.hosts[0] === "127.0.0.1" ? "Start the hub with --lan for other machines to reach it." : "";
     replace(
       list,
       found.codes.map((code, i) =>
-        h("li", {}, h("b", {}, `Table ${i + 1}`), h("code", {}, code), states.get(i + 1)?.online && h("span.tag.unprinted", {}, "Joined")),
+        h(
+          "li",
+          {},
+          h("b", {}, `Table ${i + 1}`),
+          h("code", {}, code),
+          states.get(i + 1)?.online && h("span.tag.unprinted", {}, "Joined"),
+        ),
       ),
     );
     replace(
@@ -58,7 +71,11 @@ export function codesScreen(states) {
       h(".pair.unprinted", { onchange: attempt(load) }, field("Tables", count), field("The hub’s address", host)),
       list,
       cards,
-      h(".row.unprinted", {}, button("Print", () => print(), { icon: "print" })),
+      h(
+        ".row.unprinted",
+        {},
+        button("Print", () => print(), { icon: "print" }),
+      ),
     ),
   };
 }

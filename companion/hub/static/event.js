@@ -10,7 +10,14 @@ export function eventScreen() {
 
   attempt(async () => {
     const tournament = await get("tournament");
-    const delay = h("input", { type: "number", inputmode: "numeric", min: 0, max: 600, step: "any", value: tournament.delay });
+    const delay = h("input", {
+      type: "number",
+      inputmode: "numeric",
+      min: 0,
+      max: 600,
+      step: "any",
+      value: tournament.delay,
+    });
     const save = async (rules) => {
       await request("PUT", "tournament", { rules, delay: Number(delay.value) });
       toast("Saved. It holds for every pairing whose match has yet to begin.");

@@ -5,7 +5,8 @@ import { attempt, button, field, iconButton, toast } from "/static/js/controls.j
 import { h, plural, redraw, replace } from "/static/js/dom.js";
 import { listing, name } from "./listing.js";
 
-const EXAMPLE = "1: Ann Lee v Bob Ray\n2: Cy Young v Di Marsh to 5\n\nor paste cells: Table, Player 1, Player 2, Length, Round";
+const EXAMPLE =
+  "1: Ann Lee v Bob Ray\n2: Cy Young v Di Marsh to 5\n\nor paste cells: Table, Player 1, Player 2, Length, Round";
 const ENCODINGS = {
   "": "Unicode or Western",
   cp1250: "Central European",
@@ -30,7 +31,11 @@ async function send(body, query) {
 export function pairingsScreen(states) {
   const text = h("textarea", { rows: 7, placeholder: EXAMPLE, spellcheck: "false", dir: "auto" });
   const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,text/*" });
-  const encoding = h("select", {}, Object.entries(ENCODINGS).map(([value, label]) => h("option", { value }, label)));
+  const encoding = h(
+    "select",
+    {},
+    Object.entries(ENCODINGS).map(([value, label]) => h("option", { value }, label)),
+  );
   const [preview, waiting] = [h(".stack"), h(".stack")];
   let tournament;
 
@@ -73,23 +78,30 @@ export function pairingsScreen(states) {
   function show() {
     const bookings = tournament.bookings.filter((one) => !one.begun);
     const stages = bookings.map((one) => stage(one, bookings.find(({ table }) => table === one.table) === one));
-    const withdraw = ({ id }) => iconButton("Withdraw", "bin", () => request("DELETE", `pairings/${id}`).then(load), { kind: "round.plain" });
+    const withdraw = ({ id }) =>
+      iconButton("Withdraw", "bin", () => request("DELETE", `pairings/${id}`).then(load), { kind: "round.plain" });
     redraw(waiting, [bookings, stages], () =>
       bookings.length
-        ? listing([...HEADINGS, "", ""], bookings.map((one, i) => [...cells(one), h("span.quiet", {}, stages[i]), withdraw(one)]))
+        ? listing(
+            [...HEADINGS, "", ""],
+            bookings.map((one, i) => [...cells(one), h("span.quiet", {}, stages[i]), withdraw(one)]),
+          )
         : h("p.quiet", {}, "None. A pairing waits here until its match begins."),
     );
   }
 
   const load = async () => ((tournament = await get("tournament")), show());
-  const checkFile = async () => file.files[0] && check(await file.files[0].arrayBuffer(), encoding.value && { encoding: encoding.value });
+  const checkFile = async () =>
+    file.files[0] && check(await file.files[0].arrayBuffer(), encoding.value && { encoding: encoding.value });
   text.addEventListener("input", () => replace(preview));
   file.addEventListener("click", () => (file.value = "")); // so that the same file, mended, is read again
   for (const control of [file, encoding]) control.addEventListener("change", attempt(checkFile));
 
   let seen;
   function update() {
-    const now = JSON.stringify([...states.values()].map(({ next, ready, online, live }) => [next, ready, online, live]));
+    const now = JSON.stringify(
+      [...states.values()].map(({ next, ready, online, live }) => [next, ready, online, live]),
+    );
     if (now !== seen) attempt(load)();
     seen = now;
   }
@@ -103,7 +115,11 @@ export function pairingsScreen(states) {
         "section.panel.stack",
         {},
         field("Type or paste the pairings", text),
-        h(".row", {}, button("Check them", () => check(text.value))),
+        h(
+          ".row",
+          {},
+          button("Check them", () => check(text.value)),
+        ),
         h(".pair", {}, field("Or upload a CSV file", file), field("Its encoding", encoding)),
         preview,
       ),

@@ -38,7 +38,12 @@ export function resultsScreen(states) {
     const shown = results.filter((one) => one.event === event);
     const late = [...states.values()].filter((state) => state.position && (state.behind || !state.online));
     const download = (label, file, more) =>
-      h("a.button", { href: address(`${file}?${new URLSearchParams({ event, ...more })}`), download: true }, icon("download"), label);
+      h(
+        "a.button",
+        { href: address(`${file}?${new URLSearchParams({ event, ...more })}`), download: true },
+        icon("download"),
+        label,
+      );
     const choose = ({ target }) => ((chosen = target.value), load());
     const choice = () =>
       h(
@@ -55,7 +60,8 @@ export function resultsScreen(states) {
           download("Results as CSV", "results.csv", { separator: SEPARATOR }),
           download("All match files", "results.zip"),
         ),
-      late.length > 0 && h("p.note", {}, `There may be more to come from table ${late.map(({ table }) => table).join(", ")}.`),
+      late.length > 0 &&
+        h("p.note", {}, `There may be more to come from table ${late.map(({ table }) => table).join(", ")}.`),
       shown.length
         ? listing(["Round", "Table", "Player 1", "Score", "Player 2", "Length", "", ""], shown.map(row))
         : h("p.quiet", {}, "No match has begun yet."),
@@ -63,7 +69,9 @@ export function resultsScreen(states) {
   }
 
   function update() {
-    const now = JSON.stringify([...states.values()].map(({ match, score, over, online, behind }) => [match, score, over, online, behind]));
+    const now = JSON.stringify(
+      [...states.values()].map(({ match, score, over, online, behind }) => [match, score, over, online, behind]),
+    );
     if (now !== seen) attempt(load)();
     seen = now;
   }

@@ -32,8 +32,11 @@ export function tableSheet(first) {
       confirm(title, text, label, () => send({ type }));
     };
     const remove = () =>
-      confirm(`Remove table ${table}?`, "Its code stops working and it gets a new one. Its matches stay.", "Remove it", () =>
-        request("DELETE", `tables/${table}`),
+      confirm(
+        `Remove table ${table}?`,
+        "Its code stops working and it gets a new one. Its matches stay.",
+        "Remove it",
+        () => request("DELETE", `tables/${table}`),
       );
     return [
       state.online && state.offered && button("Resume the match", () => ruling()({ type: "resume" }), { icon: "play" }),
@@ -44,13 +47,20 @@ export function tableSheet(first) {
           }),
           button("Undo", () => rule(table, state.version, { type: "undo" }), { icon: "undo" }),
           state.clock &&
-            button(stopped ? "Start the clock" : "Stop the clock", () => ruling()({ type: "stop_clock", stopped: !stopped }), {
-              icon: "clock",
-            }),
+            button(
+              stopped ? "Start the clock" : "Stop the clock",
+              () => ruling()({ type: "stop_clock", stopped: !stopped }),
+              {
+                icon: "clock",
+              },
+            ),
           state.clock && button("Set the clock", () => timeSheet(state, ruling())),
           button("Penalty points", () => penaltySheet(state, ruling())),
           button("Forfeit", () => forfeitSheet(state, ruling())),
-          button("End the match", ask("End the match?", "It is saved as it stands, with no winner.", "End it", "end_match")),
+          button(
+            "End the match",
+            ask("End the match?", "It is saved as it stands, with no winner.", "End it", "end_match"),
+          ),
         ],
       state.online && state.ready && !state.live && button("Forfeit", () => forfeitSheet(state, ruling())),
       hasPlay(state) && h("a.button.plain", { href: `/overlay?table=${table}`, target: "_blank" }, "Overlay"),
@@ -61,7 +71,8 @@ export function tableSheet(first) {
   function update(next) {
     state = next;
     tile.show(state);
-    const coming = state.next && [roundName(state.next.round), state.next.players.join(" v ")].filter(Boolean).join(", ");
+    const coming =
+      state.next && [roundName(state.next.round), state.next.players.join(" v ")].filter(Boolean).join(", ");
     const lines = [
       state.offered ? `The table has restarted with a match open: ${state.offered}.` : state.live && state.text,
       coming && `${state.ready ? "Set up for" : "Next"}: ${coming}.`,

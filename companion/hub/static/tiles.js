@@ -22,7 +22,8 @@ function condition(state) {
   if (!state.online) return [hasPlay(state) ? "Offline" : "Not joined", "offline", "away"];
   if (isBlind(state)) return [BLIND[state.status], "blind", "amber"];
   if (state.live && state.clock?.stopped === "time") return ["Out of time", "clock", "red"];
-  if (state.alert) return [ALERTS[state.alert.kind].title, ALERTS[state.alert.kind].icon, ALERTS[state.alert.kind].tone];
+  if (state.alert)
+    return [ALERTS[state.alert.kind].title, ALERTS[state.alert.kind].icon, ALERTS[state.alert.kind].tone];
   if (state.troubles?.length) return ["Check the rig", "warning", "amber"];
   if (state.offered) return ["Restarted", "warning", "amber"];
   if (state.phase === "paused") return ["Paused", "pause", "blue"];

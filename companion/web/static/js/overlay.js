@@ -52,7 +52,7 @@ function fit() {
     const text = box.firstChild;
     const overflows = () => text.offsetHeight > box.clientHeight || text.scrollWidth > box.clientWidth + 1;
     Object.assign(text.style, { fontSize: "", overflowWrap: "normal" });
-    for (let size = parseFloat(getComputedStyle(text).fontSize); overflows() && size > SMALLEST_PX; )
+    for (let size = parseFloat(getComputedStyle(text).fontSize); overflows() && size > SMALLEST_PX;)
       text.style.fontSize = `${(size = Math.max(size - 1, SMALLEST_PX))}px`;
     text.style.overflowWrap = "anywhere";
   }
