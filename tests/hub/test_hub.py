@@ -71,7 +71,8 @@ def test_a_fault_that_stood_waits_on_the_list_until_it_is_dismissed_or_corrected
     table.begin()
     table.do(ILLEGAL, cmd.EnterPlay("13/8 13/11", (5, 2), 1), replace(ILLEGAL, moves="13/8 13/10"))
     first, second = stood(room.until(1, lambda state: len(stood(state)) == 2))
-    assert first["text"].startswith("Game 1: Ann's 6-5: 13/9 13/7. Ann")
+    assert first["text"].startswith("Game 1: Ann's 6-5: 13/9 13/7.")
+    assert "Nearest legal play" in first["text"]
     assert room.http.delete(f"tables/1/matches/{table.key}/calls/{first['number']}").is_success
     assert [call["number"] for call in stood(room.shown(1))] == [second["number"]]
     table.do(cmd.Correct(second["number"], moves="13/2"))
