@@ -91,6 +91,7 @@ def run(
             if resumed:
                 resumed.result()
             joining = running.enter_context(Joining(table, hub))
+            running.callback(table.close)  # first, so that the hub gets what it writes last
             if joining.link:
                 display.say(f"This is table {joining.link.code.table} of the hub at {joining.link.code.address}.")
             if not no_page:
