@@ -81,17 +81,20 @@ class Referee:
         self._scorer.t, self._scorer.by = max(t, self._scorer.t), "referee"
         return self._outcome()
 
-    def obey(self, command: Command, t: float, by: ev.Author = "player") -> Outcome:
-        """Carry out a command, or raise BadInput and leave the record as it was."""
+    def obey(self, command: Command, t: float, by: ev.Author = "player", kept: Record | None = None) -> Outcome:
+        """Carry out a command, or raise BadInput and leave the record as it was.
+
+        `kept` is the caller's own copy of the record. It spares making one, which takes longer as a session goes on.
+        """
         scorer = self._scorer
         scorer.t, scorer.by = max(t, self.events[-1].t + TICK) if self.events else t, by
-        saved = copy.copy(scorer.record)
+        saved = kept or copy.copy(scorer.record)
         try:
             self._keep_time()  # a press that comes too late saves nobody
             Orders(scorer, self._follower, self._observations).obey(command)
         except BadInput:
             if scorer.added:
-                scorer.go_back_to(saved)
+                scorer.go_back_to(copy.copy(saved))
                 self._follower.restart(keep_dice=True)
             raise
         return self._outcome()

@@ -241,7 +241,7 @@ class Table:
     def _obey(self, command: cmd.Command, by: ev.Author = "player", version: str | None = None) -> Events:
         if version not in (None, self._record_version):
             raise Outdated("the record has changed since that was sent")
-        outcome = self._referee.obey(command, self.now, by)
+        outcome = self._referee.obey(command, self.now, by, self._recorder.entry.record)
         if self._clips:
             self._clips.note(self.now, command)
         if not self._referee.events:  # the next match has been prepared
