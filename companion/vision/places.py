@@ -27,7 +27,7 @@ def _boxes(geometry: Geometry, counts: Array, half_width: float, beyond: float) 
 def place_boxes(squaring: Squaring, counts: Array, scale: float, half_width: float = 0.3, beyond: float = 1.4) -> Array:
     """For each place and then the bar, its checkers and room for one more, in a squared picture shrunk by `scale`."""
     boxes = _boxes(squaring.geometry, counts, half_width, beyond)
-    return np.maximum((squaring.pixels(boxes) * scale).astype(int), 0).reshape(-1, 4)
+    return np.asarray(np.maximum((squaring.pixels(boxes) * scale).astype(int), 0).reshape(-1, 4))
 
 
 class PlaceChanges:
