@@ -4,22 +4,15 @@ import copy
 from dataclasses import replace
 from itertools import pairwise
 
-from companion.errors import BadInput, IllegalEntry, NoSuchTurn
+from companion.errors import BadInput, NoSuchTurn
 from companion.record import events as ev
-from companion.record.game import VALUES, Game, Turn, next_player, play_event
+from companion.record.game import VALUES, Game, Turn, next_player
 from companion.record.match import Record
 from companion.record.settings import Settings
 from companion.record.sheet import facing
 from companion.referee import commands as cmd
-from companion.rules import START, Position, Roll, diagnose, parse_play, rolls_explaining
-
-_CUBE: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = {
-    "double": ev.Doubled,
-    "take": ev.Took,
-    "pass": ev.Passed,
-    "beaver": ev.Beavered,
-}
-_REPLIES = ("take", "pass", "beaver")
+from companion.referee.entries import CUBE_EVENTS, entered_play, ordered
+from companion.rules import START, Position, parse_play, rolls_explaining
 
 
 def edit(record: Record, command: cmd.Edit) -> list[ev.Event]:
@@ -38,9 +31,8 @@ def _events(record: Record, command: cmd.Edit) -> list[ev.Event]:
         case cmd.Insert():
             return [_insert(record, command)]
         case cmd.Replace():
-            game, turn = _turn(record, command.number)
+            _, turn = _changeable(record, command.number)
             player = turn.player if command.player is None else command.player
-            _keep_start(game, turn)
             return [ev.Corrected(turn.number, _written(record, command, player, turn.before))]
         case cmd.Delete(number, rest):
             return [_delete(record, number, rest)]
@@ -55,10 +47,17 @@ def _events(record: Record, command: cmd.Edit) -> list[ev.Event]:
     raise TypeError(f"not an edit: {command!r}")
 
 
-def _turn(record: Record, number: int | None) -> tuple[Game, Turn]:
-    if number is None or not (found := record.match.find(number)):
+def _turn(record: Record, number: int) -> tuple[Game, Turn]:
+    if not (found := record.match.find(number)):
         raise NoSuchTurn("there is no such turn")
     return found
+
+
+def _changeable(record: Record, number: int) -> tuple[Game, Turn]:
+    game, turn = _turn(record, number)
+    if number == game.started:
+        raise BadInput("that is the position that the game began from")
+    return game, turn
 
 
 def _game(record: Record, count: int | None) -> Game:
@@ -72,11 +71,6 @@ def _end_of(record: Record, game: Game) -> int:
     games = record.match.games
     following = (later.started for earlier, later in pairwise(games) if earlier is game)
     return next(following, len(record.events))
-
-
-def _keep_start(game: Game, turn: Turn) -> None:
-    if turn.number == game.started:
-        raise BadInput("that is the position that the game began from")
 
 
 def _settings(record: Record, settings: Settings) -> ev.Event:
@@ -118,18 +112,10 @@ def _correct(record: Record, command: cmd.Correct) -> ev.Event:
     roll, before, after = command.roll or turn.roll, facing(turn.before, turn.player), facing(turn.after, turn.player)
     if command.moves is not None:
         after = parse_play(before, roll, command.moves)
-    elif not command.stand and (max(roll), min(roll)) not in rolls_explaining(before, after):
+    elif not command.stand and ordered(roll) not in rolls_explaining(before, after):
         raise BadInput("the recorded play does not fit that roll: give the play as well")
-    return ev.Corrected(turn.number, _play(record, turn.player, roll, before, after, command.stand))
-
-
-def _play(record: Record, player: int, roll: Roll, before: Position, after: Position, stand: bool) -> ev.Played:
-    """The positions have this player as their mover."""
-    settings = record.match.settings
-    if not stand and (diagnosis := diagnose(before, roll, after, settings.hit_and_run)):
-        raise IllegalEntry(diagnosis.words(settings.players[player]))
-    ends = facing(before, player), facing(after.checked(), player)
-    return play_event(player, (max(roll), min(roll)), *ends, "entered", settings.hit_and_run)
+    play = entered_play(record.match.settings, turn.player, roll, before, after, command.stand)
+    return ev.Corrected(turn.number, play)
 
 
 def _written(record: Record, command: cmd.Write, player: int | None, position: Position) -> ev.Event:
@@ -140,35 +126,34 @@ def _written(record: Record, command: cmd.Write, player: int | None, position: P
             raise BadInput("a resignation is worth 1, 2 or 3")
         return ev.Resigned(player, command.value, "entered")
     if command.kind != "play":
-        return _CUBE[command.kind](player)
+        return CUBE_EVENTS[command.kind](player)
     if command.roll is None:
         raise BadInput("a play needs its roll")
     before = facing(position, player)
-    return _play(record, player, command.roll, before, parse_play(before, command.roll, command.moves), command.stand)
+    after = parse_play(before, command.roll, command.moves)
+    return entered_play(record.match.settings, player, command.roll, before, after, command.stand)
 
 
 def _insert(record: Record, command: cmd.Insert) -> ev.Event:
     if command.before is None:
         game = _game(record, command.game)
+        if game.result:
+            raise BadInput("the game is over: add the turn before its last one")
         earlier, place = game.turns, _end_of(record, game)
     else:
-        game, turn = _turn(record, command.before)
-        _keep_start(game, turn)
+        game, turn = _changeable(record, command.before)
         earlier, order = game.turns[: game.turns.index(turn)], record.in_order()
         since = order[order.index(earlier[-1].number if earlier else game.started) :]
         place = turn.thrown if turn.thrown and turn.thrown in since else turn.number  # a play stays with its roll
-    if command.before is None and game.result:
-        raise BadInput("the game is over: add the turn before its last one")
     player = next_player(earlier) if command.player is None else command.player
     return ev.Inserted(place, _written(record, command, player, earlier[-1].after if earlier else START))
 
 
 def _delete(record: Record, number: int, rest: bool) -> ev.Event:
-    game, turn = _turn(record, number)
-    _keep_start(game, turn)
+    game, turn = _changeable(record, number)
     index = game.turns.index(turn)
     later = game.turns[index + 1 :]
-    answered = turn.kind == "double" and later and later[0].kind in _REPLIES
+    answered = turn.kind == "double" and later and later[0].kind in ("take", "pass", "beaver")
     doomed = [turn, *(later if rest else later[:1] if answered else ())]
     # The rolls of these turns go too, or one would be left waiting to be played.
     order = record.in_order()
@@ -187,8 +172,8 @@ def _accept(record: Record, number: int) -> ev.Event:
         event = play(turn.player, turn.roll, turn.after, turn.moves, turn.mark, turn.before)
     elif turn.player is not None and turn.value:
         event = ev.Resigned(turn.player, turn.value, points=getattr(record.meant(number), "points", None))
-    elif turn.player is not None and turn.kind in _CUBE:
-        event = _CUBE[turn.kind](turn.player)
+    elif turn.player is not None and turn.kind in CUBE_EVENTS:
+        event = CUBE_EVENTS[turn.kind](turn.player)
     elif isinstance(meant := record.meant(number), ev.BoardTaken):
         event = ev.BoardTaken(turn.after, turn.player, meant.cube and turn.cube)
     elif isinstance(meant, ev.GameStarted):

@@ -1,9 +1,16 @@
-"""What the referee does for a player that has no hands: it checks that its plays are made, and ends its turns."""
+"""The engine and the tutor at the table: noting what they choose, and ending turns that have no dice to lift."""
 
+from companion.errors import BadInput, IllegalEntry
 from companion.record import events as ev
 from companion.record.match import Match
 from companion.record.settings import ENGINE
+from companion.record.sheet import facing
+from companion.referee import commands as cmd
+from companion.referee.entries import on_turn, ordered
 from companion.referee.follower import Follower
+from companion.referee.scorer import Scorer
+from companion.referee.undo import take_back
+from companion.rules import Play, Position, Roll, find_play, parse_play
 
 # Seconds for which the checkers must have lain still to end a turn that has no dice to lift.
 MADE = 1.0
@@ -29,3 +36,37 @@ def end_turn_without_dice(match: Match, follower: Follower) -> None:
         engines = game.turn == ENGINE
         if (made or engines) and tracker.still_for >= (MADE if made and engines else GIVEN_UP):
             tracker.end_turn()
+
+
+def chosen(match: Match, command: cmd.ChoosePlay) -> ev.Chosen:
+    game = match.playing
+    if not (match.settings.engine and game and ENGINE in on_turn(game)):
+        raise BadInput("it is not the engine's turn")
+    play = _legal(match, facing(game.position, ENGINE), command.roll, command.moves)
+    return ev.Chosen(ENGINE, ordered(command.roll), game.position, facing(play.result, ENGINE), play.moves)
+
+
+def advised(match: Match, command: cmd.Advise) -> ev.Advised:
+    turn, better = match.game.last_turn if match.game and match.settings.helped else None, command.better
+    if turn is None or turn.number != command.number or turn.player is None:
+        raise BadInput("the tutor has no say about that turn")
+    roll = None if better == "double" else turn.roll
+    moves = _legal(match, facing(turn.before, turn.player), roll, better).moves if roll else ()
+    return ev.Advised(turn.player, turn.number, turn.after, better, command.loss, moves)
+
+
+def follow_advice(scorer: Scorer, advice: ev.Advised) -> None:
+    """Takes the turn back. Its roll is to be played again, unless a double should have come before it."""
+    _, turn = scorer.match.find(advice.about) or (None, None)
+    take_back(scorer, range(advice.about, advice.about + 1))
+    thrown = scorer.match.game and scorer.match.game.roll
+    if advice.better == "double":
+        scorer.add(ev.ThrowWithdrawn(advice.player))
+    elif turn and turn.roll and not thrown:
+        scorer.add(ev.Rolled(advice.player, turn.roll))
+
+
+def _legal(match: Match, before: Position, roll: Roll, moves: str) -> Play:
+    if play := find_play(before, roll, parse_play(before, roll, moves), match.settings.hit_and_run):
+        return play
+    raise IllegalEntry("that is not a legal play")

@@ -10,7 +10,7 @@ from companion.record import events as ev
 from companion.record.seating import HOMES, Seating
 from companion.record.sheet import facing
 from companion.referee import commands as cmd
-from companion.referee import rulings
+from companion.referee import engine_turns, rulings
 from companion.referee.calls import illegal_call
 from companion.referee.edits import edit
 from companion.referee.entries import Entries, on_turn, ordered
@@ -18,6 +18,7 @@ from companion.referee.follower import Follower
 from companion.referee.revision import decode_again
 from companion.referee.scorer import Scorer
 from companion.referee.timekeeper import Timekeeper
+from companion.referee.undo import undo
 from companion.rules import START, Roll, game_value
 from companion.tracking.observation import Throw
 
@@ -44,6 +45,7 @@ class Orders:
 
     def _obey(self, command: cmd.Command) -> None:
         scorer, follower, entries, timekeeper = self._scorer, self._follower, self._entries, self._timekeeper
+        advice = scorer.match.game.open_advice if scorer.match.game and not scorer.match.over else None
         match command:
             case cmd.EnterRoll(roll, player) if follower.sighted:
                 self._tap_roll(roll, player)
@@ -53,14 +55,8 @@ class Orders:
                 self._press_clock(command)
             case cmd.EndTurn():
                 self._end_turn(self._presser(command))
-            case cmd.StopClock() | cmd.SetClock() if not scorer.match.settings.timed or scorer.match.over:
-                raise BadInput("no match is being played with a clock")
-            case cmd.StopClock(True):
-                timekeeper.stop("ruling")
-            case cmd.StopClock():
-                timekeeper.go_on()
-            case cmd.SetClock(player, seconds):
-                timekeeper.give(player, seconds)
+            case cmd.StopClock() | cmd.SetClock():
+                timekeeper.obey(command)
             case cmd.Penalty(player, points):
                 rulings.penalise(scorer, player, points)
                 follower.restart(keep_dice=True)
@@ -69,14 +65,14 @@ class Orders:
                 follower.restart(keep_dice=True)
             case cmd.Confirm() if timekeeper.out_of_time is not None:
                 self._obey(cmd.Forfeit())
-            case cmd.ChoosePlay(moves, roll):
-                entries.choose(roll, moves)
+            case cmd.ChoosePlay():
+                scorer.add(engine_turns.chosen(scorer.match, command))
             case cmd.Advise():
-                entries.advise(command)
-            case cmd.TakeBack() if entries.advice:
-                entries.take_back(entries.advice)
+                scorer.add(engine_turns.advised(scorer.match, command))
+            case cmd.TakeBack() if advice:
+                engine_turns.follow_advice(scorer, advice)
                 follower.restart(undone=True)
-            case cmd.PlayOn() | cmd.Confirm() if entries.advice:
+            case cmd.PlayOn() | cmd.Confirm() if advice:
                 scorer.add(ev.PlayedOn())
             case cmd.TakeBack() | cmd.PlayOn():
                 raise BadInput("the tutor has not stopped play")
@@ -104,7 +100,7 @@ class Orders:
                     scorer.add(ev.Paused(paused))
                     follower.restart(unwatched=True)
             case cmd.Undo():
-                entries.undo()
+                undo(scorer)
                 follower.restart(undone=True)
             case _:
                 self._enter(command)
@@ -131,7 +127,9 @@ class Orders:
                 entries.cube(command)
             case cmd.Resign(player, value):
                 self._follower.close_turn()
-                entries.resign(player, value)
+                if not scorer.match.playing:
+                    raise BadInput("no game is being played")
+                scorer.add(ev.Resigned(player, value, "entered"))
             case cmd.Forfeit(player):
                 late = self._timekeeper.out_of_time
                 if (player := late if player is None else player) is None:
@@ -218,12 +216,8 @@ class Orders:
             return
         if player is not None and player not in (*on_turn(game), follower.mover):
             return
-        closed_out = game.turn is not None and facing(game.position, game.turn).closed_out
-        if (
-            closed_out
-            and game.turn is not None
-            and (player == game.turn or (player is None and follower.mover is None))
-        ):
+        theirs = player == game.turn or (player is None and follower.mover is None)
+        if game.turn is not None and theirs and facing(game.position, game.turn).closed_out:
             follower.close_turn()
             if self._entries.game.turn == game.turn:
                 self._entries.no_throw(game.turn)
@@ -244,7 +238,7 @@ class Orders:
                 self._scorer.add(ev.Noted(code="void_throw_stands", player=player))
                 self._reread(throw, throw.roll)
             case ev.IllegalPlay(player, roll, position) if self._entries.game.turn != 1 - player:
-                self._entries.record(player, roll, position, stand=True)
+                self._entries.record(player, roll, facing(position, player), stand=True)
                 follower.restart()
             case ev.IllegalPlay():  # it was tapped in, and stands already
                 follower.calls.take_up(None, None)

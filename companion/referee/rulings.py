@@ -33,8 +33,9 @@ def penalise(scorer: Scorer, player: int, points: int) -> None:
 def set_score(scorer: Scorer, score: Score) -> None:
     _check_open(scorer)
     match = scorer.match
-    if not 0 <= min(score) <= max(score) < (match.settings.length or HIGHEST_SCORE + 1):
-        raise BadInput(f"each score must be from 0 to {(match.settings.length or HIGHEST_SCORE + 1) - 1:,}")
+    highest = HIGHEST_SCORE if match.settings.money else match.settings.length - 1
+    if not 0 <= min(score) <= max(score) <= highest:
+        raise BadInput(f"each score must be from 0 to {highest:,}")
     if not match.games and match.score == match.settings.score:
         scorer.add(ev.SettingsChanged(replace(match.settings, score=score)))
     elif score != match.score:

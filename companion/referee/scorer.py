@@ -29,6 +29,11 @@ class Scorer:
     def match(self) -> Match:
         return self.record.match if self.record.events else self.unopened
 
+    @property
+    def silent_to_author(self) -> bool:
+        """Whether the command in hand is a player's in a silent match."""
+        return self.match.settings.silent and self.by == "player"
+
     @contextmanager
     def writing_as(self, author: ev.Author) -> Iterator[None]:
         was, self.by = self.by, author

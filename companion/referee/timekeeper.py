@@ -6,6 +6,7 @@ from dataclasses import replace
 from companion.errors import BadInput
 from companion.record import events as ev
 from companion.record.clock import Clock, as_set, setting
+from companion.referee import commands as cmd
 from companion.referee.scorer import Scorer
 
 
@@ -55,14 +56,18 @@ class Timekeeper:
         if clock.player is not None and clock.stopped != "time":
             self._set(replace(clock, stopped=why))
 
-    def go_on(self) -> None:
-        if self.now.stopped == "time":
+    def obey(self, command: cmd.StopClock | cmd.SetClock) -> None:
+        match, clock = self._scorer.match, self.now
+        if not match.settings.timed or match.over:
+            raise BadInput("no match is being played with a clock")
+        if isinstance(command, cmd.SetClock):
+            self._set(clock.with_left(command.player, command.seconds))
+        elif command.stopped:
+            self.stop("ruling")
+        elif clock.stopped == "time":
             raise BadInput("a player is out of time: confirm the loss, or give them more")
-        if self.now.stopped in ("ruling", "restart"):
-            self._set(replace(self.now, stopped=None))
-
-    def give(self, player: int, seconds: float) -> None:
-        self._set(self.now.with_left(player, seconds))
+        elif clock.stopped in ("ruling", "restart"):
+            self._set(replace(clock, stopped=None))
 
     def keep(self, call: ev.Event | None) -> None:
         """Stops and starts the clock as the match requires. `call` is the one whose fault is still on the table."""
@@ -79,7 +84,7 @@ class Timekeeper:
             self._set(replace(clock, stopped="time"))
         elif clock.stopped in (None, "pause", "call"):
             # In a silent match a clock that stopped would give the call away.
-            called = _stops_play(call) and not match.settings.silent
+            called = (_stops_play(call) or match.playing.open_advice) and not match.settings.silent
             self._set(replace(clock, stopped="pause" if match.paused else "call" if called else None))
         else:
             self._set(clock)

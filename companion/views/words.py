@@ -197,8 +197,10 @@ def describe(event: ev.Event, match: Match) -> str:
         case ev.Chosen(player, roll, _, _, moves):
             deed = f"chooses {notation(moves)}" if moves else f"cannot play {roll_name(roll)}"
             return f"{names[player]} {deed}."
+        case ev.Advised(player, _, _, "double", loss):
+            return f"{names[player]} missed a double, which loses {loss:.3f}."
         case ev.Advised(player, _, _, better, loss):
-            return f"The tutor calls that a blunder by {names[player]}. Better by {loss:.3f}: {better}."
+            return f"That is a blunder by {names[player]}: {better} is better by {loss:.3f}."
         case ev.PlayedOn():
             return "Play goes on."
         case ev.Warned("engine_play") if match.game and match.game.chosen and match.game.misplay == event:

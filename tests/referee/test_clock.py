@@ -195,3 +195,12 @@ def test_refusals(settings, command, why):
     with pytest.raises(BadInput, match=why):
         referee.obey(command, 0)
     assert not referee.events
+
+
+def test_nobodys_time_runs_while_the_tutor_has_stopped_play():
+    referee = Referee(replace(TIMED, engine=True, tutor=True))
+    referee.obey(cmd.EnterPlay("6/2", (3, 1)), 0)
+    referee.obey(cmd.Advise(referee.match.game.last_turn.number, "8/5 6/5", 0.4), 1, "engine")
+    assert reading(referee, 900) == ((600, 600), 1, "call")
+    referee.obey(cmd.TakeBack(), 900)
+    assert reading(referee, 922) == ((590, 600), 0, None)
