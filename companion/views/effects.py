@@ -31,7 +31,9 @@ def _turns(before: Audience, after: Audience, aim: int | None) -> Iterator[str]:
                 yield f"{words} is added."
             elif earlier and turn.number != aim and (earlier.roll, earlier.text) != (turn.roll, turn.text):
                 yield f"{turn_words(earlier, names)} becomes {turn_words(turn, None)}."
-        yield from (f"{turn_words(turn, names)} is taken out." for turn in was.values() if turn.number != aim)
+        for turn in was.values():
+            if turn.number != aim:
+                yield "A gap is closed." if turn.kind == "board" else f"{turn_words(turn, names)} is taken out."
 
 
 def _results(before: Match, after: Match) -> Iterator[str]:

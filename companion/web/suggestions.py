@@ -88,9 +88,10 @@ def _nearest_plays(turn: Turn, player: int, roll: Roll, settings: Settings) -> I
     before, after = facing(turn.before, player), facing(turn.after, player)
     written = _moved(before, turn)
 
-    def distance(play: Play) -> tuple[int, int]:
+    def distance(play: Play) -> tuple[int, int, int]:
+        shared = {move[:2] for move in play.moves} & {move[:2] for move in turn.moves}
         apart = sum(abs(one - other) for one, other in zip(play.result.mover, written, strict=True))
-        return apart, len(shifts(play.result, after))
+        return apart, -len(shared), len(shifts(play.result, after))
 
     legal = legal_plays(before, roll, settings.hit_and_run) or (Play((), before),)
     plays = [play for play in legal if play.result != after]

@@ -11,6 +11,8 @@ import numpy as np
 from companion.record.events import Event
 from companion.record.journal import Journal
 from companion.referee.commands import Command
+from companion.referee.referee import Outcome
+from companion.sighting import Sighting
 from companion.sim import noise
 from companion.sim.players import Players, frames
 from companion.sim.scene import Scene
@@ -53,14 +55,19 @@ class ServedTable(ExitStack):
     def seat(self, players: Players) -> None:
         self._frames = frames(players.moments())
 
+    def see(self, sighting: Sighting) -> Outcome:
+        """As a referee does, so that the referee's test tables can play here."""
+        with self._stepping:
+            self.source.push(sighting)
+            self.table.step()
+        return Outcome()
+
     def until(self, kind: type[Event], then: Callable[[Scene], None] = lambda _: None) -> Event:
         """Let the players go on until the referee announces such an event. `then` gets each scene first."""
         heard = len(self.events)
         for t, scene in self._frames:
             then(scene)
-            with self._stepping:
-                self.source.push(self._sight.see(scene, t))
-                self.table.step()
+            self.see(self._sight.see(scene, t))
             if found := [event for event in self.events[heard:] if isinstance(event, kind)]:
                 return found[0]
         raise AssertionError(f"the match ended with no {kind.__name__}")

@@ -45,6 +45,7 @@ def test_a_hint_a_blunder_taken_back_and_the_engines_reply(tapped, visit):
     button(page, "Close").press("Enter")
     button(page, "Hint").press("Enter")
     expect(page.locator(".aid li").first).to_have_text("3-1: 8/5 6/5")
+    expect(page.locator(".aid li").last).to_be_in_viewport()
     expect(page.locator(".arrow.mend")).to_have_count(2)
 
     tapped.do(cmd.EnterPlay("6/2"))

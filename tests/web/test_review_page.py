@@ -2,14 +2,16 @@
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from companion.record import events as ev
 from companion.record.files import parse_match, write_mat
 from companion.record.seating import Seating
-from companion.referee.commands import EnterPlay, EnterRoll
+from companion.referee.commands import Accept, EndMatch, EnterPlay, EnterRoll, StartMatch
+from tests.referee.tables import Table, misread
 from tests.table.matches import store
-from tests.web.pages import DESKTOP, SLOW_NETWORK, SMALL_TEXT, button, enter, filmed
+from tests.web.pages import DESKTOP, MATCH, SLOW_NETWORK, SMALL_TEXT, button, enter, filmed
 
 OPENING = ("65 24/13", "21 13/11 6/5", "21 24/23 13/11", "43 13/9 13/10", "21 23/21 6/5")
 
@@ -36,6 +38,41 @@ def test_a_correction_keeps_the_later_plays_and_shows_on_the_other_phone(tapped,
     other.get_by_role("button", name="Changes").tap()
     other.get_by_role("button", name="Undo: Game 1").tap()
     expect(listed(page).last).to_have_text("8/2")
+
+
+@pytest.mark.parametrize("past", [False, True])
+def test_one_correction_heals_what_the_camera_followed_and_is_shown_first(served, visit, past):
+    served.do(StartMatch(MATCH))
+    board = Table()
+    board.referee = served
+    board.show()
+    board.turn(0, 31, "8/5 6/5")
+    board.turn(1, 42, "8/4 6/4")
+    misread(board, (24, 1, 2, 0.1), (18, 1, 0, 0.1), (8, 3, 2, 0.1), (2, 0, 1, 0.1))
+    board.turn(0, 65, "24/18 13/8")
+    wrong = served.table.snapshot.match.game.turns[-1].number
+    served.do(Accept(wrong))
+    board.distort = lambda sighting: sighting
+    for turn in ((1, 21, "13/10"), (0, 41, "18/13"), (1, 52, "13/8 6/4")):
+        board.turn(*turn)
+    if past:
+        served.do(EndMatch(), StartMatch(MATCH))
+    page = visit(f"{served.url}#/matches/1/{wrong}", **DESKTOP)
+    expect(page.locator(".step h2")).to_have_text("13/2")
+    before = listed(page).all_text_contents()
+    page.keyboard.press("e")
+    expect(page.locator("dialog .arrow.mend")).to_have_count(2)  # the play as it is written
+    page.keyboard.type("24/18 13/8")
+    expect(page.locator("dialog .arrow.mend")).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect(page.locator(".effects")).to_contain_text("A gap is closed.")
+    assert served.journal.match(1).game.turns[2].text == "13/2"
+    page.keyboard.press("Enter")
+    expect(listed(page)).to_have_text(["8/5 6/5", "8/4 6/4", "24/18 13/8", "13/10", "18/13", "13/8 6/4"])
+    expect(page.get_by_role("button", name="To check")).to_have_text("To check")
+    page.keyboard.press("u")
+    button(page, "Save it").press("Enter")
+    expect(listed(page)).to_have_text(before)
 
 
 def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):

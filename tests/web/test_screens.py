@@ -12,7 +12,7 @@ from companion.record.files import parse_match
 from companion.record.journal.importing import import_sheet
 from companion.record.seating import Seating
 from companion.record.settings import Settings
-from companion.referee.commands import Resign
+from companion.referee.commands import EnterRoll, Resign
 from companion.rules import START, Cube, Move, position_id
 from companion.sighting import sure_of
 from companion.sim.players import Players
@@ -44,6 +44,33 @@ def test_what_was_typed_is_used_when_an_opening_throw_begins_the_match(served, v
     served.until(ev.Played)
     expect(other.locator(".scoreboard")).to_contain_text("To 7")
     expect(other.locator(".scoreboard .name")).to_have_text(["Ann", "Bo"])
+
+
+def test_a_form_that_nobody_touches_shows_what_a_throw_will_begin(served, visit):
+    page = visit(served.url)
+    expect(button(page, "Play")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("radio", name="Money")).to_be_checked()
+    assert served.table.snapshot.settings.money
+
+
+def test_an_opening_tie_says_who_throws_next(tapped, visit):
+    enter(tapped)
+    page = visit(tapped.url)
+    tap(page, "die", 4, 4)
+    expect(page.locator(".toast")).to_contain_text("Both players throw one die again")
+
+
+def test_in_a_silent_match_two_taps_play_the_higher_die_that_is_left(tapped, visit):
+    enter(tapped, "31 8/5 6/5", settings=replace(MATCH, silent=True))
+    tapped.do(EnterRoll((5, 3)))
+    page = visit(f"{tapped.url}?as=player")
+    for point, moves in ((24, "24/21"), (13, "24/21 13/8"), (6, "24/21 13/8")):  # 24/19 is blocked
+        tap(page, "point", point, point)
+        expect(page.locator(".drafted")).to_have_text(moves)
+    button(page, "Take back").tap()
+    button(page, "Take back").tap()
+    tap(page, "point", 13, 13, 8, 8)
+    expect(page.locator(".drafted")).to_have_text("13/8 8/5")
 
 
 def test_a_wrong_set_up_is_shown_by_an_arrow_and_costs_nothing_typed(served, visit):

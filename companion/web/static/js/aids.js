@@ -1,22 +1,25 @@
 // Hints, the legal plays and the tutor: what GNU Backgammon would do, as a card and as arrows.
 
 import { command, get, post } from "./api.js";
-import { button, iconButton } from "./controls.js";
-import { h } from "./dom.js";
+import { actions, button, iconButton } from "./controls.js";
+import { h, redraw } from "./dom.js";
 import { icon } from "./icons.js";
 import { enginesTurn, plays } from "./words.js";
 
 /** What was last asked for, until the moment that it is about has passed. */
 export function aids(onChange) {
+  const element = h();
   let moment, asked;
 
   async function ask(title, request) {
     const about = moment;
     const { choices } = await request;
-    if (about === moment) show({ title, choices, chosen: 0 });
+    if (about !== moment) return;
+    choose({ title, choices, chosen: 0 });
+    element.scrollIntoView({ block: "nearest" });
   }
 
-  function show(next) {
+  function choose(next) {
     asked = next;
     onChange();
   }
@@ -27,7 +30,7 @@ export function aids(onChange) {
       {},
       h(
         "button.turn.plain",
-        { type: "button", "aria-current": index === asked.chosen, onclick: () => show({ ...asked, chosen: index }) },
+        { type: "button", "aria-current": index === asked.chosen, onclick: () => choose({ ...asked, chosen: index }) },
         h("span.moves", {}, text),
         loss > 0 && h("span.quiet.small", {}, `−${loss.toFixed(3)}`),
       ),
@@ -41,34 +44,30 @@ export function aids(onChange) {
         ".row.spread",
         {},
         h("h2.label", {}, asked.title),
-        iconButton("Close", "close", () => show(null), { kind: "round.plain" }),
+        iconButton("Close", "close", () => choose(null), { kind: "round.plain" }),
       ),
       h("ol", {}, asked.choices.map(choice)),
     );
 
   const buttons = ({ phase }) =>
-    h(
-      ".row.fill",
-      {},
+    actions(
       button("Hint", () => ask("GNU Backgammon’s hint", post("hint")), { icon: "bulb" }),
       phase === "to_play" && button("My legal plays", () => ask("Legal plays", get("plays")), { icon: "more" }),
     );
 
-  return {
-    /** Gives the arrows, and the facts and the drawing of the card. */
-    follow(state) {
-      const { position, turn, roll, offer, phase } = state;
-      const now = JSON.stringify([position, turn, roll, offer, phase]);
-      if (now !== moment) [moment, asked] = [now, null];
-      const deciding = ["to_play", "doubled"].includes(phase) || state.may_double;
-      const offered = state.helped && plays(state) && deciding && !enginesTurn(state) && !state.advice && !state.alert;
-      return {
-        arrows: offered && asked ? asked.choices[asked.chosen].moves : [],
-        facts: [offered, asked, phase],
-        draw: offered && (() => (asked ? card() : buttons(state))),
-      };
-    },
-  };
+  /** Gives the arrows of the chosen play. */
+  function show(state) {
+    const { position, turn, roll, offer, phase } = state;
+    const now = JSON.stringify([position, turn, roll, offer, phase]);
+    if (now !== moment) [moment, asked] = [now, null];
+    const deciding = ["to_play", "doubled"].includes(phase) || state.may_double;
+    const offered = state.helped && plays(state) && deciding && !enginesTurn(state) && !state.advice && !state.alert;
+    element.hidden = !offered;
+    redraw(element, [offered, asked, phase], () => offered && (asked ? card() : buttons(state)));
+    return offered && asked ? asked.choices[asked.chosen].moves : [];
+  }
+
+  return { element, show };
 }
 
 export const tutorCard = (state) =>
@@ -78,9 +77,7 @@ export const tutorCard = (state) =>
     h("p.label", {}, icon("bulb"), "The tutor"),
     h("p.reason", {}, state.advice.text),
     plays(state) &&
-      h(
-        ".row.fill",
-        {},
+      actions(
         button("Take it back", () => command("take_back"), { kind: "primary", icon: "undo" }),
         button("Play on", () => command("play_on")),
       ),

@@ -2,14 +2,13 @@
 
 import { address, command, postForShown } from "./api.js";
 import { canBeaver, rollPad, takeBoardSheet } from "./commands.js";
-import { button, closeSheet, sheet } from "./controls.js";
+import { actions, button, closeSheet, sheet } from "./controls.js";
 import { h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { cube, die } from "./pieces.js";
 import { ALERTS, ENGINE, byHand, enginesTurn, mendName, plays, resultName, rollName, scoreName } from "./words.js";
 
 const primary = { kind: "primary" };
-const actions = (...buttons) => buttons.flat().some(Boolean) && h(".row.fill", {}, buttons);
 
 export function alertCard(state) {
   const { kind, text, mend } = state.alert;

@@ -2,7 +2,7 @@
 
 import { command, post } from "./api.js";
 import { clockFace } from "./clock.js";
-import { button, iconButton, toast } from "./controls.js";
+import { actions, button, iconButton, toast } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
 import { icon } from "./icons.js";
 import { chip } from "./pieces.js";
@@ -78,9 +78,7 @@ export function timeCard(state) {
     h("h2", {}, icon("clock"), "Out of time"),
     h("p.reason", {}, `${state.settings.players[player]} loses the match once this is confirmed.`),
     plays(state) &&
-      h(
-        ".row.fill",
-        {},
+      actions(
         button("Confirm the loss", () => command("forfeit")),
         !state.hushed && button("Give more time", () => timeSheet(state)),
       ),

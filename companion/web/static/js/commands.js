@@ -1,28 +1,19 @@
 // Everything that a player can tell the referee, beyond what the moment itself offers.
 
 import { command, download, get } from "./api.js";
-import { button, choices, closeSheet, confirm, field, form, sheet, toast } from "./controls.js";
+import { choices, closeSheet, confirm, field, form, item, select, sheet, toast } from "./controls.js";
 import { h } from "./dom.js";
 import { changeTurn, isEditable } from "./edits.js";
 import { VALUES, dicePad, ownDice, turnSheet } from "./entry.js";
 import { forfeitSheet, penaltySheet, scoreSheet, timeSheet } from "./rulings.js";
 import { settingsForm } from "./settings.js";
-import { byHand } from "./words.js";
-
-const namesOf = (state) => state.settings.players;
-const players = (state) => namesOf(state).map((name, player) => [player, name]);
-const aboutBoard = (state) => ({
-  seating: state.seating,
-  names: namesOf(state),
-  hushed: state.hushed,
-  hitAndRun: state.settings.hit_and_run,
-});
+import { byHand, playerOptions } from "./words.js";
 
 export function rollPad(state, then = () => {}) {
   const { colours } = state.seating;
   const opening = ["set_up", "opening"].includes(state.phase) && state.turn == null;
   const asks = opening
-    ? namesOf(state).map((name, player) => ({ text: `Tap ${name}’s opening die`, colour: colours[player] }))
+    ? state.settings.players.map((name, player) => ({ text: `Tap ${name}’s opening die`, colour: colours[player] }))
     : ownDice(colours[state.turn]);
   return dicePad(asks, (roll) => command("roll", { roll }).then(then));
 }
@@ -54,7 +45,7 @@ export function resignSheet(state) {
     "Resign",
     form(
       ({ player, value }) => command("resign", { player: Number(player), value: Number(value) }),
-      choices("Who resigns", "player", players(state)),
+      choices("Who resigns", "player", playerOptions(state)),
       choices("For", "value", VALUES, 1),
       h("button.primary.large", {}, "Resign the game"),
     ),
@@ -68,7 +59,7 @@ function cubeSheet(state) {
     "The cube",
     form(
       ({ player, action }) => command("cube", { player: Number(player), action }),
-      choices("Who", "player", players(state), doubled ? 1 - state.offer : state.turn),
+      choices("Who", "player", playerOptions(state), doubled ? 1 - state.offer : state.turn),
       choices("Does what", "action", doubled ? replies : [["double", "Double"]], doubled ? "take" : "double"),
       h("button.primary.large", {}, "Enter it"),
     ),
@@ -86,13 +77,9 @@ export function takeBoardSheet(state) {
     [11, "Top right"],
     [0, "Top left"],
   ];
+  const values = [1, 2, 4, 8, 16, 32, 64].map((value) => [value, value]);
+  const owners = [["", "Neither"], ...playerOptions(state)];
   const playing = state.game > 0 && !state.result;
-  const select = (name, options, chosen) =>
-    h(
-      "select",
-      { name },
-      options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
-    );
   const send = ({ player, home, value, owner }) =>
     command("take_board", {
       player: Number(player),
@@ -104,27 +91,17 @@ export function takeBoardSheet(state) {
     h("p.quiet", {}, "The record goes on from the checkers as they lie now."),
     form(
       send,
-      choices("Who is on turn", "player", players(state), state.turn),
+      choices("Who is on turn", "player", playerOptions(state), state.turn),
       field(
         "Dark’s home, in the camera’s picture",
-        select("home", homes, playing ? aces[colours.indexOf("dark")] : ""),
+        select({ name: "home" }, homes, playing ? aces[colours.indexOf("dark")] : ""),
       ),
       state.settings.cube &&
         h(
           ".pair",
           {},
-          field(
-            "Cube",
-            select(
-              "value",
-              [1, 2, 4, 8, 16, 32, 64].map((value) => [value, value]),
-              playing ? state.cube.value : 1,
-            ),
-          ),
-          field(
-            "Held by",
-            select("owner", [["", "Neither"], ...players(state)], playing ? (state.cube.owner ?? "") : ""),
-          ),
+          field("Cube", select({ name: "value" }, values, playing ? state.cube.value : 1)),
+          field("Held by", select({ name: "owner" }, owners, playing ? (state.cube.owner ?? "") : "")),
         ),
       h("button.primary.large", {}, "Take the board"),
     ),
@@ -132,16 +109,17 @@ export function takeBoardSheet(state) {
 }
 
 function enterPlaySheet(state) {
+  const { position, seating, hushed, settings, roll } = state;
   const enter = (player) =>
     turnSheet(
       "Enter a play",
-      { ...aboutBoard(state), position: state.position, player, roll: state.roll },
+      { position, seating, hushed, settings, player, roll },
       ({ roll, moves, stand }) => command("play", { roll, moves, stand, player }),
     );
   if (state.turn != null) return enter(state.turn);
   return menu(
     "Whose play?",
-    players(state).map(([player, name]) => item(name, "next", () => enter(player))),
+    playerOptions(state).map(([player, name]) => item(name, "next", () => enter(player))),
   );
 }
 
@@ -151,7 +129,6 @@ async function saveClip() {
   toast("The clip is saved on the table, and a copy is in your downloads.");
 }
 
-const item = (label, icon, work) => button(label, work, { icon, kind: "plain" });
 const menu = (title, items) => sheet(title, h(".menu", {}, items));
 const heading = (text) => h("p.label", {}, text);
 

@@ -104,19 +104,30 @@ export function button(label, work, { icon: name, kind, ...attributes } = {}) {
 export const iconButton = (label, name, work, attributes) =>
   button(null, work, { icon: name, kind: "round", "aria-label": label, title: label, ...attributes });
 
+/** A button with no frame, for a menu or a row of tools. */
+export const item = (label, picture, work, attributes) =>
+  button(label, work, { icon: picture, kind: "plain", ...attributes });
+
+/** Buttons that share a row, or nothing if there are none. */
+export const actions = (...buttons) => buttons.flat().some(Boolean) && h(".row.fill", {}, buttons);
+
+export const cancel = () => button("Cancel", () => {});
+
 export const confirm = (title, text, label, work) =>
-  sheet(
-    title,
-    h("p.quiet", {}, text),
-    h(
-      ".row.fill",
-      {},
-      button("Cancel", () => {}),
-      button(label, work, { kind: "primary" }),
-    ),
-  );
+  sheet(title, h("p.quiet", {}, text), actions(cancel(), button(label, work, { kind: "primary" })));
 
 export const field = (label, control) => h("label.field", {}, h("span.label", {}, label), control);
+
+export const numberInput = (name, value, min, max, required = true) =>
+  h("input", { type: "number", inputmode: "numeric", name, value, min, max, required });
+
+/** One of many, as [value, label] pairs. */
+export const select = (attributes, options, chosen) =>
+  h(
+    "select",
+    attributes,
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** One of a few, as [value, label] pairs. */
 export const choices = (legend, name, options, chosen) =>

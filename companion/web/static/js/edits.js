@@ -1,7 +1,7 @@
 // Changing a match's record, live or finished. Whatever else would change is shown before it is saved.
 
 import { get, post } from "./api.js";
-import { button, sheet } from "./controls.js";
+import { actions, button, cancel, sheet } from "./controls.js";
 import { h } from "./dom.js";
 import { turnSheet } from "./entry.js";
 
@@ -33,28 +33,15 @@ export async function saveEdit(match, command, saved = () => {}) {
   const save = () => send(match, "commands", command).then(saved);
   if (!effects.length) return save();
   const yes = button("Save it", save, { kind: "primary" });
-  sheet(
-    "This also changes",
-    h(
-      "ul.effects",
-      {},
-      effects.map((text) => h("li", {}, text)),
-    ),
-    h(
-      ".row.fill",
-      {},
-      button("Cancel", () => {}),
-      yes,
-    ),
-  );
+  const told = effects.map((text) => h("li", {}, text));
+  sheet("This also changes", h("ul.effects", {}, told), actions(cancel(), yes));
   yes.focus();
 }
 
 function about(match, game) {
   const { cube, beavers, length } = match.settings;
   const kinds = ["play", ...(cube ? ["double", "take", "pass"] : []), ...(beavers && !length ? ["beaver"] : []), "resign"];
-  const hitAndRun = match.settings.hit_and_run;
-  return { seating: game.seating, names: match.players, hushed: match.hushed, hitAndRun, kinds };
+  return { seating: game.seating, settings: match.settings, hushed: match.hushed, kinds };
 }
 
 export const isEditable = (step) => ["play", "double", "take", "pass", "beaver", "resign"].includes(step.kind);
@@ -64,7 +51,8 @@ export function changeTurn(match, game, step, saved) {
   const moves = step.moves.length ? step.text : "";
   const given = about(match, game);
   const kinds = [...new Set([...given.kinds, kind])];
-  turnSheet("Correct a turn", { ...given, kinds, position: step.before, kind, player, roll, moves, value }, (turn) => {
+  const written = { position: step.before, kind, player, roll, moves, value, arrows: step.conflict ? [] : step.moves };
+  turnSheet("Correct a turn", { ...given, ...written, kinds }, (turn) => {
     if (turn.kind !== "play" || kind !== "play" || turn.player !== player)
       return saveEdit(match, { type: "replace", number, ...turn }, saved);
     // Moves left as they were mean the same position, whatever the dice now make of it.

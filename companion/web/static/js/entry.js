@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { Board, pointName } from "./board.js";
-import { attempt, choices, field, form, sheet, toggle } from "./controls.js";
+import { attempt, choices, field, form, select, sheet, toggle } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
 import { die } from "./pieces.js";
 
@@ -63,8 +63,8 @@ addEventListener("keydown", (event) => {
 
 /** A play in the making. It takes any move at all, since what was really played must be possible to log. */
 export class Draft {
-  constructor(position, player, roll, onChange, { guided, hitAndRun }) {
-    Object.assign(this, { start: position, player, roll, onChange, guided, hitAndRun });
+  constructor({ position, settings, hushed }, player, roll, onChange) {
+    Object.assign(this, { start: position, hitAndRun: settings.hit_and_run, hushed, player, roll, onChange });
     Object.assign(this, { moves: [], chosen: null, ways: [], asking: null, why: "" });
   }
 
@@ -85,15 +85,14 @@ export class Draft {
 
   /** Tap a checker, then where it goes. A second tap on it plays the higher die. */
   tap(point) {
-    const { position, chosen } = this;
+    const { chosen, asking } = this;
     this.why = "";
     if (chosen == null) this.pickUp(point);
-    else if (point === chosen) this.asking.then((answer) => this.chosen === chosen && this.go(answer?.ways[0]));
+    else if (point === chosen)
+      asking.then((answer) => this.chosen === chosen && this.go(answer ? answer.ways[0] : this.byHigherDie()));
     else {
-      const [opposing, asking] = [point > 0 ? position[1 - this.player][25 - point] : 0, this.asking];
       const way = this.ways.find((moves) => moves.at(-1).to === point);
-      if (way?.slice(0, -1).some(({ hit }) => hit)) this.go(way);
-      else this.go(point === 25 || opposing > 1 ? [] : [{ from: chosen, to: point, hit: opposing === 1 }]);
+      this.go(way?.slice(0, -1).some(({ hit }) => hit) ? way : this.straightTo(point));
       asking.then((answer) => {
         if (asking !== this.asking || !answer?.refusals[point]) return;
         this.why = answer.refusals[point];
@@ -102,12 +101,29 @@ export class Draft {
     }
   }
 
+  /** Nothing, where the checker could not even be put down. */
+  straightTo(to) {
+    const opposing = to > 0 ? this.position[1 - this.player][25 - to] : 0;
+    return to === 25 || opposing > 1 ? [] : [{ from: this.chosen, to, hit: opposing === 1 }];
+  }
+
+  /** For when the table may not say what is legal, as in a silent match: this only counts pips. */
+  byHigherDie() {
+    const [high, low] = [Math.max(...this.roll), Math.min(...this.roll)];
+    const dice = high === low ? [high, high, high, high] : [high, low];
+    for (const { from, to } of this.moves) {
+      const used = dice.findLastIndex((face) => face >= from - to);
+      dice.splice(Math.max(used, 0), used < 0 ? Math.ceil((from - to) / high) : 1);
+    }
+    return dice.map((face) => (face ? this.straightTo(Math.max(this.chosen - face, 0)) : [])).find(([move]) => move);
+  }
+
   /** The table says where it may go. */
   pickUp(point) {
     const { start, position, player, roll, hitAndRun } = this;
     if (point > 0 && position[player][point]) {
       const question = { start, position, player, roll, point, hit_and_run: hitAndRun };
-      const answered = this.guided && roll[0] && roll[1] && post("continuations", question).catch(() => null);
+      const answered = !this.hushed && roll[0] && roll[1] && post("continuations", question).catch(() => null);
       const asking = Promise.resolve(answered || null);
       Object.assign(this, { chosen: point, ways: [], asking });
       asking.then((answer) => {
@@ -152,12 +168,12 @@ export const VALUES = [
 
 /**
  * A sheet on which a turn is tapped or typed from the position before it. With `kinds` it need not be a play, nor
- * this player's. `save` gets {kind, player, roll, moves, stand, value}.
+ * this player's. `arrows` show the `moves` until they are changed. `save` gets {kind, player, roll, moves, stand, value}.
  */
 export function turnSheet(title, given, save) {
-  const { position, seating, names, roll, moves = "", hushed, kinds, kind = "play", value } = given;
+  const { position, seating, roll, moves = "", arrows = [], hushed, kinds, kind = "play", value } = given;
+  const names = given.settings.players;
   const [board, why] = [new Board(), h("p.why.small", { role: "status" })];
-  const rules = { guided: !hushed, hitAndRun: given.hitAndRun };
   const text = h("input", {
     name: "moves",
     value: moves,
@@ -168,13 +184,9 @@ export function turnSheet(title, given, save) {
     placeholder: "No move",
     oninput: takeTypedRoll,
   });
-  const dice = [0, 1].map((i) =>
-    h(
-      "select",
-      { "aria-label": i ? "Second die" : "First die", required: true },
-      !roll && h("option", { value: "" }, "–"),
-      [1, 2, 3, 4, 5, 6].map((face) => h("option", { selected: face === roll?.[i] }, face)),
-    ),
+  const faces = [...(roll ? [] : [["", "–"]]), ...[1, 2, 3, 4, 5, 6].map((face) => [face, face])];
+  const dice = ["First die", "Second die"].map((name, i) =>
+    select({ "aria-label": name, required: true }, faces, roll?.[i]),
   );
   let written = "";
   const tapped = () => {
@@ -182,23 +194,25 @@ export function turnSheet(title, given, save) {
     why.textContent = draft.why;
     draw();
   };
-  let draft = new Draft(position, given.player, [], tapped, rules);
+  let draft = new Draft(given, given.player, [], tapped);
   const chosen = (name) => body.querySelector(`[name=${name}]:checked`)?.value;
 
   function takeTypedRoll() {
     const typed = text.value.match(/^\s*([1-6])-?([1-6]):?\s(.*)/);
-    if (!typed) return;
-    [dice[0].value, dice[1].value, text.value] = typed.slice(1);
+    if (typed) [dice[0].value, dice[1].value, text.value] = typed.slice(1);
     draw();
   }
 
   function draw() {
     const [player, now] = [Number(chosen("player") ?? draft.player), chosen("kind") ?? kind];
-    if (player !== draft.player) draft = new Draft(position, player, [], tapped, rules);
-    draft.roll = dice.map((select) => Number(select.value));
+    if (player !== draft.player) draft = new Draft(given, player, [], tapped);
+    draft.roll = dice.map(({ value }) => Number(value));
     [forPlay.hidden, forPlay.disabled, takeBack.hidden] = Array(3).fill(now !== "play");
     forResigning.hidden = now !== "resign";
     const play = { dice: { player, values: draft.roll.map((face) => face || null) }, ...draft.shown };
+    const untouched = !draft.moves.length && draft.chosen == null;
+    if (untouched && text.value === moves && player === given.player) play.arrows = arrows;
+    takeBack.disabled = untouched;
     const turned = preferences.get("turned", false);
     board.show({ seating, names, turned, position, mover: player, ...(now === "play" && play) });
   }
@@ -206,7 +220,7 @@ export function turnSheet(title, given, save) {
   const forPlay = h(
     "fieldset.stack",
     {},
-    h("p.quiet.small", {}, "Tap a checker, then where it went. Or type it, as in 31 8/5 6/5."),
+    h("p.quiet.small", {}, "Tap a checker, then where it went. Or type it, as in 31\u00a08/5\u00a06/5."),
     h(".roll-and-moves", {}, h(".field", {}, h("span.label", {}, "Roll"), h(".pair", {}, dice)), field("Moves", text)),
     why,
     !hushed && toggle("It stood, even if illegal", "stand", false),

@@ -166,7 +166,8 @@ follow({
   onState: hear,
   onEvent({ type, by, text }) {
     if (by === "engine" && type !== "throw_rejected" && plays(state ?? {}) && !state.settings.silent) speak(text);
-    if (type === "undo" && by !== "referee" && plays(state ?? {}) && screen?.element.matches(".play")) toast(text);
+    const leavesNoTrace = type === "opening_tie" || (type === "undo" && by !== "referee" && plays(state ?? {}));
+    if (leavesNoTrace && screen?.element.matches(".play")) toast(text);
   },
   onJournal: (match) => screen?.journalChanged?.(match),
   onLink(up) {

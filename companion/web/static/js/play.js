@@ -6,7 +6,7 @@ import { Board } from "./board.js";
 import { alertCard, momentCard, questionCards } from "./calls.js";
 import { clockStrip, outOfTime, timeCard } from "./clocks.js";
 import { correctMenu, correctTurn, moreMenu, resignSheet } from "./commands.js";
-import { attempt, button, closeSheet } from "./controls.js";
+import { attempt, button, closeSheet, item } from "./controls.js";
 import { h, preferences, redraw } from "./dom.js";
 import { isEditable } from "./edits.js";
 import { Draft } from "./entry.js";
@@ -23,57 +23,61 @@ export function playScreen(state) {
     h(".questions"),
     h("section.turns", { "aria-label": "This game’s plays", tabindex: 0 }),
   ];
-  const [clock, late] = [clockStrip(), h()];
-  const [help, helping, tutor] = [aids(() => update()), h(), h()];
+  const [clock, late, help, tutor] = [clockStrip(), h(), aids(() => update()), h()];
   const wake = button("Tap for sound", () => {}, { icon: "mute", kind: "plain.wake" });
-  const tool = (label, icon, work) => button(label, work, { icon, kind: "plain" });
   const tools = h(
     ".tools",
     {},
-    tool("Undo", "undo", () => command("undo")),
-    tool("Correct", "edit", () => correctMenu(state)),
-    tool("Resign", "flag", () => resignSheet(state)),
-    tool("More", "more", () => moreMenu(state)),
+    item("Undo", "undo", () => command("undo")),
+    item("Correct", "edit", () => correctMenu(state)),
+    item("Resign", "flag", () => resignSheet(state)),
+    item("More", "more", () => moreMenu(state)),
   );
+  const calls = h(".calls", {}, tools, clock.element, late, tutor, call, help.element, alarm, question, wake);
   const element = h(
     ".play.layout",
     {},
     h("h1.unseen", {}, "The table"),
     scores,
     h(".board-area", {}, board.element),
-    h(".aside", {}, h(".calls", {}, tools, clock.element, late, tutor, call, helping, alarm, question, wake), turns),
+    h(".aside", {}, calls, turns),
   );
   let draft, draftKey;
 
+  /** A play is tapped in when nothing sees the checkers. Each turn has a draft of its own. */
+  function keepDraft() {
+    const { phase, position, turn, roll, hushed, settings } = state;
+    const theirs = plays(state) && phase === "to_play" && turn != null && !enginesTurn(state) && !state.advice;
+    const key = theirs && byHand(state).checkers && JSON.stringify([position, turn, roll, hushed, settings.hit_and_run]);
+    if (key === draftKey) return;
+    if (draft && document.querySelector("dialog")?.draft === draft) closeSheet(); // it asks about a turn that is over
+    [draft, draftKey] = [key && new Draft(state, turn, roll, update), key];
+  }
+
+  function card(place, wanted, facts, draw) {
+    place.hidden = !wanted;
+    redraw(place, [place.hidden, facts], () => wanted && draw(state));
+  }
+
   function update(next = state) {
     state = next;
-    const names = state.settings.players;
-    const hand = byHand(state);
-    const tapping = plays(state) && hand.checkers && state.phase === "to_play" && state.turn != null;
-    const rules = { guided: !state.hushed, hitAndRun: state.settings.hit_and_run };
-    const key = tapping && !enginesTurn(state) && !state.advice && JSON.stringify([state.position, state.turn, state.roll, rules]);
-    if (key !== draftKey) {
-      if (draft && document.querySelector("dialog")?.draft === draft) closeSheet(); // it asks about a turn that is over
-      [draft, draftKey] = [key && new Draft(state.position, state.turn, state.roll, update, rules), key];
-    }
+    keepDraft();
+    const { phase, text, roll, turn, offer, result, settings, cube, seating, score, match, advice } = state;
+    const [names, hand] = [settings.players, byHand(state)];
     // That a device is lost is said at the top, and must not stand in the way of going on by hand.
     const alert = hand.checkers && state.alert?.kind === "lost" ? null : state.alert;
-    const { arrows, facts: helpFacts, draw: drawHelp } = help.follow(state);
-    const drawn = { ...boardOf({ ...state, alert }), ...(draft && draft.shown) };
-    board.show({ ...drawn, turned: preferences.get("turned", false), ...(arrows.length && !draft?.moves?.length && { arrows }) });
-    redraw(helping, helpFacts, () => drawHelp && drawHelp());
-    redraw(tutor, state.advice, () => state.advice && tutorCard(state));
-    [helping.hidden, tutor.hidden] = [!drawHelp, !state.advice];
+    const drawn = { ...boardOf({ ...state, alert }), ...draft?.shown, turned: preferences.get("turned", false) };
+    const arrows = help.show(state);
+    board.show(arrows.length && !draft?.moves?.length ? { ...drawn, arrows } : drawn);
     redraw(scores, standing(state), () => scoreboard(standing(state)));
-    const { phase, text, roll, turn, offer, result, settings, cube, seating, score, match } = state;
-    const facts = [phase, text, roll, turn, offer, result, settings, cube, seating, score, match, hand, key];
-    redraw(call, [facts, state.turns.at(-1), draft && [draft.text, draft.chosen, draft.why]], () => momentCard(state, draft));
-    redraw(alarm, [alert, hand], () => alert && alertCard(state));
-    [call.hidden, alarm.hidden] = [Boolean(alert) && !(hand.checkers && plays(state)), !alert];
     clock.show(state);
-    redraw(late, [outOfTime(state), text], () => outOfTime(state) && timeCard(state));
-    late.hidden = !outOfTime(state);
-    call.hidden ||= outOfTime(state) || Boolean(state.advice && settings.engine);
+    const stopped = (alert && !(hand.checkers && plays(state))) || outOfTime(state) || (advice && settings.engine);
+    const moment = [phase, text, roll, turn, offer, result, settings, cube, seating, score, match, hand, draftKey];
+    const drafted = draft && [draft.text, draft.chosen, draft.why];
+    card(call, !stopped, [moment, state.turns.at(-1), drafted], () => momentCard(state, draft));
+    card(alarm, alert, [alert, hand], alertCard);
+    card(tutor, advice, advice, tutorCard);
+    card(late, outOfTime(state), text, timeCard);
     redraw(question, [state.questions, state.turns.slice(-3).map((one) => one.number)], () => questionCards(state));
     redraw(turns, [state.turns, names, seating], () => turnList(state, (number) => correctTurn(state, number)));
     element.dataset.tone = alert ? ALERTS[alert.kind].tone : "";
@@ -97,6 +101,6 @@ function turnList(state, correct) {
     h("h2.label", {}, "Plays, newest first"),
     state.turns.length
       ? h("ol", {}, state.turns.map(line).reverse())
-      : h("p.quiet.small", {}, "Each play is written here as the dice are lifted."),
+      : h("p.quiet.small", {}, "Each play is written here when its turn ends."),
   ];
 }

@@ -3,7 +3,7 @@
 import { analysisPanel } from "./analysis.js";
 import { download, get, post, request } from "./api.js";
 import { Board } from "./board.js";
-import { attempt, button, confirm, iconButton, sheet, toast } from "./controls.js";
+import { attempt, button, confirm, iconButton, item, sheet, toast } from "./controls.js";
 import { h, preferences, redraw, replace } from "./dom.js";
 import { addTurn, changeTurn, isEditable, saveEdit } from "./edits.js";
 import { icon } from "./icons.js";
@@ -202,16 +202,15 @@ export function reviewScreen(state, id, startAt) {
 
   // Pressing it again goes further back, so it passes over the undoing of other changes.
   const lastChange = () => (match.changes.find((change) => !change.undoes) ?? match.changes[0]).number;
-  const tool = (label, picture, work, name) => button(label, work, { icon: picture, kind: "plain", "aria-label": name });
-  const correct = tool("Correct", "edit", () => changeTurn(match, game(), steps[at], reload), "Correct this turn");
-  const before = tool("Add before", "plus", () => add(0));
-  const after = tool("Add after", "plus", () => add(1));
-  const remove = tool("Take out", "bin", () => save({ type: "delete", number: steps[at].number }));
-  const undo = tool("Undo", "undo", () => revert(lastChange()));
+  const correct = item("Correct", "edit", () => changeTurn(match, game(), steps[at], reload));
+  correct.setAttribute("aria-label", "Correct this turn");
+  const before = item("Add before", "plus", () => add(0));
+  const after = item("Add after", "plus", () => add(1));
+  const remove = item("Take out", "bin", () => save({ type: "delete", number: steps[at].number }));
+  const undo = item("Undo", "undo", () => revert(lastChange()));
   tools.append(correct, before, after, remove, undo);
 
   function menuItems() {
-    const item = (label, picture, work, kind = "plain") => button(label, work, { icon: picture, kind });
     const file = (format) => () => download(`matches/${id}/file?format=${format}`);
     const playing = state.live && state.match === id;
     const erase = () => request("DELETE", `matches/${id}`).then(() => (location.hash = "#/matches"));
@@ -230,7 +229,7 @@ export function reviewScreen(state, id, startAt) {
         !match.hushed && item("Names, length and header", "edit", details),
         steps.length > 0 && [
           item(`Swap colours in game ${count}`, "swap", () => save({ type: "swap_game", game: count })),
-          item(["Keys", key("?")], "keys", keysSheet, "plain.for-keys"),
+          item(["Keys", key("?")], "keys", keysSheet, { kind: "plain.for-keys" }),
         ],
         match.state === "open" &&
           !playing &&
@@ -242,7 +241,7 @@ export function reviewScreen(state, id, startAt) {
           "Delete",
           "bin",
           () => confirm("Delete this match?", "Its record and its pictures cannot be brought back.", "Delete it", erase),
-          "plain.danger",
+          { kind: "plain.danger" },
         ),
     ];
   }

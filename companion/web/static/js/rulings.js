@@ -1,13 +1,11 @@
 // Sheets for what a director decides: penalty points, a forfeit, the score and the time.
 
 import { post } from "./api.js";
-import { choices, field, form, sheet } from "./controls.js";
+import { choices, field, form, numberInput, sheet } from "./controls.js";
 import { h } from "./dom.js";
+import { playerOptions } from "./words.js";
 
 const toTable = (command) => post("commands", command);
-const players = (state) => [...state.settings.players.entries()];
-const number = (name, value, min, max) =>
-  h("input", { type: "number", inputmode: "numeric", name, value, min, max, required: true });
 
 /** Every field is a number. A ruling names no version, since play goes on while it is typed. */
 function ruling(send, title, label, toCommand, ...fields) {
@@ -22,8 +20,8 @@ export const penaltySheet = (state, send = toTable) =>
     "Penalty points",
     "Give them to the opponent",
     (given) => ({ type: "penalty", ...given }),
-    choices("Against", "player", players(state)),
-    field("Points", number("points", 1, 1, 999)),
+    choices("Against", "player", playerOptions(state)),
+    field("Points", numberInput("points", 1, 1, 999)),
   );
 
 export const forfeitSheet = (state, send = toTable) =>
@@ -32,7 +30,7 @@ export const forfeitSheet = (state, send = toTable) =>
     "Forfeit the match",
     "Record the forfeit",
     (given) => ({ type: "forfeit", ...given }),
-    choices("Who loses", "player", players(state)),
+    choices("Who loses", "player", playerOptions(state)),
   );
 
 export const scoreSheet = (state, send = toTable) =>
@@ -45,7 +43,7 @@ export const scoreSheet = (state, send = toTable) =>
     h(
       ".pair",
       {},
-      players(state).map(([player, name]) => field(name, number(`score${player}`, state.score[player], 0, 999999))),
+      state.settings.players.map((name, i) => field(name, numberInput(`score${i}`, state.score[i], 0, 999999))),
     ),
   );
 
@@ -55,6 +53,11 @@ export const timeSheet = (state, send = toTable) =>
     "Set the clock",
     "Set it",
     ({ player, minutes, seconds }) => ({ type: "set_clock", player, seconds: 60 * minutes + seconds }),
-    choices("Whose time", "player", players(state), state.clock.player),
-    h(".pair", {}, field("Minutes", number("minutes", 1, 0, 1439)), field("Seconds", number("seconds", 0, 0, 59))),
+    choices("Whose time", "player", playerOptions(state), state.clock.player),
+    h(
+      ".pair",
+      {},
+      field("Minutes", numberInput("minutes", 1, 0, 1439)),
+      field("Seconds", numberInput("seconds", 0, 0, 59)),
+    ),
   );

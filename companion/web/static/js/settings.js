@@ -1,6 +1,6 @@
 // The form for a match's names, length and settings.
 
-import { choices, field, form, toggle } from "./controls.js";
+import { choices, field, form, numberInput, select, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { chip } from "./pieces.js";
@@ -40,8 +40,6 @@ function readTags(fields, tags) {
 
 /** The form's `settings()` gives what it holds at any time. `colours` are given for a match that has yet to begin. */
 export function settingsForm(settings, knownNames, label, save, colours) {
-  const number = (name, value, min, max, more) =>
-    h("input", { type: "number", inputmode: "numeric", name, value, min, max, ...more });
   const name = (player) =>
     field(
       colours ? [chip(colours[player]), `${NAMELESS[player]} checkers`] : `${player ? "Second" : "First"} player`,
@@ -59,28 +57,31 @@ export function settingsForm(settings, knownNames, label, save, colours) {
       }),
     );
   const usual = settings.length === 0 || LENGTHS.includes(settings.length);
-  const other = field("Points", number("points", usual ? 9 : settings.length, 1, 999));
+  const other = field("Points", numberInput("points", usual ? 9 : settings.length, 1, 999));
   const forMatch = toggle("Crawford rule", "crawford", settings.crawford);
   const forMoney = h(
     "",
     {},
     toggle("Jacoby rule", "jacoby", settings.jacoby),
     toggle("Beavers", "beavers", settings.beavers),
-    field("Automatic doubles, at most", number("auto_doubles", settings.auto_doubles, 0, 6)),
+    field("Automatic doubles, at most", numberInput("auto_doubles", settings.auto_doubles, 0, 6, false)),
   );
-  const seconds = (label, name) => field(label, number(name, settings[name], 0, 86400, { required: true }));
+  const seconds = (label, hint, name) =>
+    h("label.switch", {}, h("span", {}, label, h("small", {}, hint)), numberInput(name, settings[name], 0, 86400));
   const times = h(
-    ".times",
+    "",
     {},
-    seconds("Delay per move", "delay"),
-    seconds("Reserve per point", "reserve"),
-    seconds("Less per point scored", "reserve_less"),
+    seconds("Delay", "Free seconds for each move", "delay"),
+    seconds("Reserve", "Seconds for each point of the length", "reserve"),
+    seconds("Less", "Seconds off for each point already won", "reserve_less"),
   );
-  const clock = h("", {}, toggle("Clock", "clock", settings.clock, "Simple delay, in seconds"), times);
-  const presets = choices("Rules", "preset", [
+  const clock = h("", {}, toggle("Clock", "clock", settings.clock, "With simple delay"), times);
+  const presets = choices("Game", "preset", [
     ["standard", "Backgammon"],
     ["tavla", "Tavla"],
   ]);
+  const tavla = h("p.quiet.small", {}, "No cube, no backgammons, no hit and run. The starter throws afresh.");
+  presets.append(tavla);
   presets.querySelectorAll("input").forEach((input) => (input.required = false));
   presets.addEventListener("input", ({ target }) => {
     for (const [name, value] of Object.entries(PRESETS[target.value])) {
@@ -102,11 +103,11 @@ export function settingsForm(settings, knownNames, label, save, colours) {
     if (target.value === "true") [person, second.value] = [second.value, ENGINE_NAME];
     else if (second.value === ENGINE_NAME) second.value = person ?? "";
   });
-  const strengths = STRENGTHS.map((text, n) => h("option", { value: n + 1, selected: n + 1 === settings.strength }, text));
+  const strengths = STRENGTHS.map((text, n) => [n + 1, text]);
   const forEngine = h(
     "",
     {},
-    field("Its strength", h("select", { name: "strength" }, strengths)),
+    field("Its strength", select({ name: "strength" }, strengths, settings.strength)),
     toggle("The table rolls for it", "engine_rolls", settings.engine_rolls, "Otherwise you throw for both"),
   );
   const tutor = toggle("Tutor", "tutor", settings.tutor, "Stops at a blunder, with the better play");
@@ -175,7 +176,7 @@ export function settingsForm(settings, knownNames, label, save, colours) {
           [0, 1].map((player) =>
             field(
               `Starting score, ${colours ? colours[player] : player ? "second" : "first"}`,
-              number(`score${player}`, settings.score[player], 0, 999999),
+              numberInput(`score${player}`, settings.score[player], 0, 999999, false),
             ),
           ),
         ),
@@ -193,20 +194,20 @@ export function settingsForm(settings, knownNames, label, save, colours) {
       h("summary", {}, icon("next"), "Event and header"),
       h(".pair", {}, tagFields(settings.tags, Boolean(colours))),
     ),
-    h("button.primary.large", {}, label),
+    h("button.primary.large.in-reach", {}, label),
   );
   element.settings = () => read(Object.fromEntries(new FormData(element)), settings);
   const fit = () => {
     const length = element.querySelector("[name=length]:checked").value;
-    [other.hidden, forMatch.hidden, forMoney.hidden] = [length !== "other", length === "0", length !== "0"];
-    [clock.hidden, times.hidden] = [length === "0", !clock.querySelector("[name=clock]").checked];
-    const now = element.settings();
+    const [now, money] = [element.settings(), length === "0"];
+    [other.hidden, forMatch.hidden, forMoney.hidden] = [length !== "other", money || !now.cube, !money || !now.cube];
+    [clock.hidden, times.hidden] = [money, !now.clock];
     [forEngine.hidden, tutor.hidden] = [!now.engine, now.silent || !(now.engine || now.aids)];
     for (const input of presets.querySelectorAll("input")) {
       input.checked = Object.entries(PRESETS[input.value]).every(([name, value]) => now[name] === value);
     }
     other.querySelector("input").disabled = other.hidden;
-    other.querySelector("input").required = true;
+    tavla.hidden = element.elements.preset.value !== "tavla";
   };
   element.addEventListener("change", fit);
   element.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);

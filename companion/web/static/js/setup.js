@@ -143,7 +143,6 @@ export function setupScreen(state) {
       last = remembered.settings;
       const settings = {
         ...state.settings,
-        length: state.settings.length || (last ? 0 : 5),
         score: state.live || state.over ? [0, 0] : state.settings.score,
         tags: state.settings.tags.filter(([name]) => !OWN_TAGS.includes(name)),
       };

@@ -20,6 +20,7 @@ export const enginesTurn = ({ settings, turn, offer, engine_play }) =>
   settings.engine && (Boolean(engine_play) || (offer == null ? turn : 1 - offer) === ENGINE);
 
 export const plays = (state) => state.role !== "watcher";
+export const playerOptions = (state) => [...state.settings.players.entries()];
 export const rollName = (roll) => `${Math.max(...roll)}-${Math.min(...roll)}`;
 export const lengthName = (length) => (length ? `${length}-point match` : "Money session");
 export const roundName = (round) => (/^\d+$/.test(round) ? `Round ${round}` : round);
