@@ -76,9 +76,9 @@ def test_in_a_silent_match_two_taps_play_the_higher_die_that_is_left(tapped, vis
 def test_a_wrong_set_up_is_shown_by_an_arrow_and_costs_nothing_typed(served, visit):
     page = visit(served.url)
     fill_in(served, page)
-    show(served, START.moved([Move(8, 7)]))
+    show(served, START.moved([Move(6, 7)]))
     expect(page.locator(".arrow.mend")).to_have_count(1)
-    expect(page.locator("main")).to_contain_text("wrong: move one of Ann's checkers from the 7-point to the 8-point.")
+    expect(page.locator("main")).to_contain_text("wrong: move one of Ann's checkers from the 7-point to the 6-point.")
     assert (served.table.snapshot.settings.players, served.table.snapshot.settings.length) == (("Ann", "Bo"), 7)
 
 
