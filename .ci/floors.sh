@@ -10,8 +10,12 @@ films=('exact>=100' 'illegal_called>=100' 'throws_called>=100' 'false_alarms<=0'
 "$score" reports --need 'right>=100'
 "$score" boards --need 'points>=99.5' 'exact>=90' 'silent<=4' 'doubted<=14' 'dice_right>=92' 'dice_phantom<=8' 'dice_called_tilted<=4'
 "$score" boards --no-corners --need 'points>=99.5' 'overhead_exact>=88'
+"$score" frames --need 'misplaced<=0' 'points>=99.5' 'exact>=92' 'silent<=4'
 "$score" dice --need 'dice_right>=97.5' 'dice_misread<=1.3' 'dice_phantom<=0.3'
 "$score" throws --need 'valid_accepted>=98.5' 'valid_rejected<=0' 'bad_rejected>=97' 'bad_accepted<=0' 'slight_rejected>=75' \
     'named>=96.5' 'dice_right>=99.2' 'exact>=98.4'
+.venv/bin/python -m benchmarks.throws --tables 10 --seed 6000 --false-calls 1 --called 93
+.venv/bin/python -m benchmarks.seeing_films "$(dirname "$score")/data/rough" --only club-e --points 99.5 --rolls 97 --phantoms 0
+.venv/bin/python -m benchmarks.seeing_films "$(dirname "$score")/data/murky" --points 98.3 --rolls 97 --phantoms 0
 "$score" films --need "${films[@]}"
 "$score" films --no-corners --need "${films[@]}"
