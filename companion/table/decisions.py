@@ -14,7 +14,7 @@ from companion.record.settings import ENGINE
 from companion.record.sheet import facing
 from companion.referee import commands as cmd
 from companion.referee.view import View
-from companion.rules import Cube, Move, Position, legal_plays, value_range
+from companion.rules import START, Cube, Move, Position, double_refusal, legal_plays, value_range
 from companion.table.snapshot import Snapshot
 from companion.views.words import play_label
 
@@ -86,7 +86,8 @@ def _advice(match: Match, game: Game, engine: Engine) -> cmd.Advise | None:
         return None
     if turn.illegal or turn.conflict or turn.mark in ("inferred", "made_up"):
         return None
-    better, loss = _best_play(match, game, turn, engine) if turn.roll else _best_action(match, game, turn, engine)
+    judges = (_best_play, _missed_double) if turn.roll else (_best_action,)
+    better, loss = max((judge(match, game, turn, engine) for judge in judges), key=lambda found: found[1])
     return cmd.Advise(turn.number, better, round(loss, 3)) if loss >= BLUNDER else None
 
 
@@ -96,6 +97,17 @@ def _best_play(match: Match, game: Game, turn: Turn, engine: Engine) -> tuple[st
     best, *others = engine.plays(now, match.settings, BEST)
     made = next((each for each in others if each.play.result == facing(turn.after, player)), best)
     return best.play.notation, best.equity - made.equity
+
+
+def _missed_double(match: Match, game: Game, turn: Turn, engine: Engine) -> tuple[str, float]:
+    settings, player = match.settings, turn.player or 0
+    first = turn.before == START
+    if double_refusal(
+        turn.cube, player, crawford=game.crawford, opening=first, enabled=settings.cube, limit=settings.cube_limit
+    ):
+        return "", 0.0
+    equities = engine.cube(_situation(match, game, player, turn.before, turn.cube), settings, BEST)
+    return "double", _doubling_gains(equities) if equities else 0.0
 
 
 def _best_action(match: Match, game: Game, turn: Turn, engine: Engine) -> tuple[str, float]:

@@ -57,6 +57,15 @@ def test_sweeping_up_one_checker_at_a_time_is_no_illegal_play():
     assert (table.game.result.how, alarms(table.referee)) == ("resigned", ["question"])
 
 
+def test_a_checker_set_up_too_far_forward_is_pointed_out():
+    table = Table()
+    table.move(0, "8/7")
+    table.show(4)
+    assert table.referee.view().alert.mend == (ev.Carry(0, 7, 8),)
+    table.set_up()
+    assert table.referee.view().alert is None
+
+
 def test_a_wrong_set_up_that_is_played_from_stands():
     table = Table()
     table.move(0, "13/14")

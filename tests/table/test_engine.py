@@ -215,6 +215,24 @@ def test_its_cube_and_its_resignations(view, command):
     assert decision(view) == command
 
 
+def test_the_tutor_offers_back_the_throw_after_a_missed_double():
+    def played(**more):
+        begun = [ev.MatchStarted(replace(MONEY, tutor=True)), ev.GameStarted(Seating())]
+        referee = Referee(events=Record([*begun, ev.BoardTaken(position({3: 1, 2: 1}, {1: 2}), 0, **more)]))
+        referee.obey(cmd.EnterRoll((2, 1)), 1)
+        referee.obey(cmd.EnterPlay("3/off"), 2)
+        return referee
+
+    assert not isinstance(decision(played(cube=Cube(2, ENGINE)).view()), cmd.Advise)
+    referee = played()
+    advice = decision(referee.view())
+    assert advice.better == "double"
+    referee.obey(advice, 3, "engine")
+    referee.obey(cmd.TakeBack(), 4)
+    referee.obey(cmd.EnterCube("double"), 5)
+    assert [turn.kind for turn in referee.match.game.turns] == ["board", "double"]
+
+
 @pytest.mark.parametrize("strength", range(1, 6))
 def test_each_strength_answers(strength):
     command = decision(at(START, ENGINE, ev.Rolled(ENGINE, (6, 1)), settings=replace(SOLO, strength=strength)))
