@@ -105,7 +105,7 @@ class Search(Context):
                 costs.append(float(evidence.costs(state.seating, player, half_made).min()) + tuning.SNATCHED)
         elif evidence.moved_forward(state.seating, player, state.position):
             stopped = seen.cause in ("throw", "still") and not seen.diceless
-            costs.append(other + self.unseen_price + tuning.IN_HAND + tuning.NEAR * stopped)
+            costs.append(other + tuning.IN_HAND + (tuning.UNSEEN + tuning.NEAR if stopped else self.unseen_price))
         return min(costs, default=math.inf)
 
     def _idle_cost(self, state: State) -> float:

@@ -82,6 +82,12 @@ class Transitions:
                 yield self._then(history, made_up, tuning.NO_THROW)
         elif self._rare and not (self._seen.busy and self._seen.cause == "rest"):
             yield from self._unseen_turn(history, player, first)
+        elif first and waiting.landing and start.mover[BAR]:
+            # A dance leaves no trace, so this must be kept in mind before anything speaks for it.
+            blocked = [point for point in range(HOME, OFF, -1) if start.other[point] > 1]
+            if blocked and not waiting.landed:
+                dance = ev.Played(player, (blocked[0], blocked[-1]), state.position, (), "inferred", state.position)
+                yield self._then(history, dance, context.unseen_price)
         if self._may_have_doubled(state, player):
             yield self._then(self._without_throws(history), ev.Doubled(player), tuning.DOUBLE)
 
@@ -135,6 +141,8 @@ class Transitions:
         play = play_event(player, throw.roll, state.position, position, mark, self._settings.hit_and_run)
         if isinstance(play, ev.IllegalStood):
             before, after = facing(state.position, player), facing(position, player)
+            if after.pips[1] < before.pips[1] and all(np.less_equal(after.mover[:BAR], before.mover[:BAR])):
+                return  # only the opponent has moved, so it may have been their turn
             # Dice that are lifted before the play, and checkers that then go back, are how a resignation begins.
             if (
                 throw.snatched

@@ -36,7 +36,9 @@ class Calls:
         self._accused: float | None = None
         self._announced: float | None = None
         self._opened = -1.0
+        self._unsettled = False  # a turn may have been played that is not in the record
         self._plain = 0.0  # throws seen plainly; once a die has gone unseen, a missing one proves nothing
+        self._alone: float | None = None  # a die that has lain alone in full view since the last play
         self._thrower: dict[bool, int] = {}  # who last threw into the right half, and into the left
 
     def take_up(self, call: Call | None, throw: float | None) -> None:
@@ -56,7 +58,9 @@ class Calls:
         for event, thrown, _ in written:
             if isinstance(event, ev.Played) and event.mark != "made_up":
                 throw = throws.get(thrown or -1)
-                self._plain = self._plain + 1 if throw is None or is_plain(throw) else -math.inf
+                faint = throw is not None and len(throw.dice) > 1 and not is_plain(throw)
+                missed = self._alone is not None and (thrown is None or (thrown <= self._alone and event.mark))
+                self._plain, self._alone = -math.inf if faint or missed else self._plain + 1, None
                 self._thrower.update({die.x > 0.5: event.player for die in throw.dice} if throw else {})
                 if thrown in self._void:
                     self._void.remove(thrown)
@@ -67,6 +71,7 @@ class Calls:
     def update(self, decoder: Decoder, transcript: Transcript) -> None:
         game, best = self._scorer.match.playing, decoder.best
         self.dice = self.in_hand = None
+        self._unsettled = best.moving or best.state.turn != (game.turn if game else None)
         if game and game.offer is None:
             self._follow_the_dice(game, best, transcript)
         held = [step for step in transcript.held if isinstance(step.event, ev.IllegalStood | ev.BoardTaken)]
@@ -132,7 +137,10 @@ class Calls:
         if len(throw.dice) == 1:  # it may be no die at all, or its partner may just not be seen
             alone = tracker.clear and tracker.still_for >= tuning.AT_REST and self._scorer.t - throw.t >= tuning.ALONE
             others = any(each.lifted is None and each.dice for each in tracker.dice.throws if each.t != throw.t)
-            return "off_board" if alone and not (others or deciding) and self._plain >= tuning.PLAIN_THROWS else None
+            if not alone or others or deciding:
+                return None
+            self._alone = throw.t
+            return "off_board" if self._plain >= tuning.PLAIN_THROWS else None
         reason, chance = fault(Throw(throw.t, sure), settings)
         if chance > tuning.SURELY_VOID:
             return reason
@@ -141,11 +149,15 @@ class Calls:
         halves = {die.x > 0.5 for die in sure}
         if deciding:
             return "wrong_half" if len(halves) == 1 else None
-        # A player on the bar may have had time to dance unseen, and then these are the opponent's dice.
-        lull = all(throw.t - (each.lifted or throw.t) > tuning.TOO_LATE for each in tracker.dice.throws[:-1])
-        if player is None or (lull and len(halves) == 1 and game.position[player][BAR]):
+        if player is None or (len(halves) == 1 and not self._turn_is_plain(game, player)):
             return None
         return "wrong_half" if (game.seating.seat(player) == "top") in halves else None
+
+    def _turn_is_plain(self, game: Game, player: int) -> bool:
+        """A dance moves no checker, so after one, or where there may have been one, these may be the other's dice."""
+        plays = [turn for turn in game.turns[-3:] if turn.kind == "play"]
+        doubted = self._unsettled or game.position[player][BAR]
+        return not doubted and player == game.turn and all(turn.moves for turn in plays[-1:])
 
     def _call_illegal(self, play: ev.IllegalStood, throw: float | None) -> None:
         """Once a turn. After that only the way to mend it is kept up to date."""

@@ -88,7 +88,7 @@ class Tracker:
         hidden = self._hidden & ~np.asarray(recent)
         costs = np.where(hidden[:, None], np.minimum(self._costs, tuning.HIDDEN_PLACE), self._costs)
         busy = not self.clear and self.still_for < tuning.UNDER_HANDS and cause not in ("break", "end")
-        self._observed, self._rested = self._scene(), cause == "rest" and self.clear
+        self._observed, self._rested = self._scene(), cause in ("rest", "cube") and self.clear
         self._unobserved, self._was_busy, self._observed_at = hidden, busy, self.t
         self._due = "still" if self._rested or busy else None
         state = (self.dice.throws, self.cube, busy, self._unwatched, self.diceless)

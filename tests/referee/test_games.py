@@ -5,6 +5,7 @@ import pytest
 from companion.record import events as ev
 from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
+from companion.referee.referee import Referee
 from companion.rules import START, position
 from companion.sim.scene import DieAt
 from tests.referee.tables import Table, alarms, opened, said
@@ -99,3 +100,11 @@ def test_checkers_left_lying_after_an_early_pass_are_no_wrong_set_up():
     table.cube(64)
     table.show(10)
     assert (table.referee.match.score, alarms(table.referee)) == ((1, 0), [])
+
+
+def test_a_set_up_that_is_wrong_from_the_first_look_is_pointed_out():
+    table = Table()
+    table.referee = Referee(Settings())
+    table.move(0, "8/7")
+    table.show(4)
+    assert (table.referee.view().alert.kind, table.referee.events) == ("set_up", [])

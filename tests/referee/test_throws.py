@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.record import events as ev
 from companion.record.settings import Settings
+from companion.rules import parse_moves, position
 from companion.sighting import SeenDie
 from companion.sim.scene import DieAt
 from tests.referee.tables import Table, alarms, opened, said
@@ -145,3 +146,15 @@ def test_a_push_tells_which_two_of_three_things_are_the_dice():
     table.move(0, "13/10 13/11")
     table.lift()
     assert [call.roll for call in said(table.referee, ev.IllegalPlay)] == [(3, 1)]
+
+
+def test_a_dance_that_nobody_saw_does_not_make_the_next_play_illegal():
+    table = Table(position({25: 1, 6: 14}, {12: 3, 6: 2, 5: 2, 4: 2, 3: 2, 2: 4}))
+    table.throw(6, 3, x=0.2)
+    table.position = table.position.flipped().moved(parse_moves("12/3")).flipped()
+    table.hand(0.3, seconds=2)
+    table.show(0.2, dice=())
+    table.show(hands=(), dice=(DieAt(6, 0.7, 0.5), DieAt(2, 0.8, 0.5)))
+    table.lift()
+    assert [play[:2] for play in table.plays] == ["0 ", "1 ", "0 "] and table.plays[1] == "1 63: 12/3"
+    assert "illegal_play" not in alarms(table.referee)
