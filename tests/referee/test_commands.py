@@ -292,3 +292,19 @@ def test_no_run_of_commands_breaks_the_referee_or_its_record(seed):
             break
     assert fold(journal) == referee.match
     assert to_sheet(referee.match).final_score == referee.match.score
+
+
+def test_on_the_board_a_missed_double_is_made_after_the_play_is_taken_back():
+    table = opened(Settings(("Ann", "Bob"), 7, aids=True, tutor=True))
+    before = table.position
+    table.turn(0, 65, "24/13")
+    table.obey(do.Advise(table.game.last_turn.number, "double", 0.2))
+    table.obey(do.TakeBack())
+    table.show(3)
+    table.position = before
+    table.show(3)
+    table.cube(2, x=0.3)
+    table.cube(2, y=0.1)
+    table.turn(0, 21, "13/10")
+    assert [turn.text for turn in table.game.turns[2:]] == ["Doubles to 2", "Takes", "13/10"]
+    assert not said(table.referee, ev.IllegalPlay)
