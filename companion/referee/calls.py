@@ -6,7 +6,6 @@ from typing import Literal
 from companion import tuning
 from companion.decoding.cube import refusal, shows
 from companion.decoding.decoder import Decoder
-from companion.decoding.evidence import Evidence
 from companion.decoding.history import History, State, Step
 from companion.decoding.throws import fault, is_plain
 from companion.record import events as ev
@@ -81,7 +80,7 @@ class Calls:
             taken = held[0].event if held else None
             in_view = decoder.last is not None and not decoder.last.hidden.any()
             sure = held and (self.showing or in_view or decoder.agreed(best.steps.index(held[0])))
-            astray = self._astray(taken if sure else self._moved_before_any_throw(decoder) if in_view else None)
+            astray = self._astray(taken) if sure else None
             self._warn(self._lost(best, transcript, taken) or astray or self._wrong_double(decoder))
 
     def _follow_the_dice(self, game: Game, best: History, transcript: Transcript) -> None:
@@ -200,14 +199,6 @@ class Calls:
         tracker = self._tracker
         thrown = any(throw.lifted is None and throw.roll for throw in tracker.dice.throws[-1:])
         return self.showing is not None or thrown or (tracker.clear and tracker.still_for >= tuning.POINT_OUT)
-
-    def _moved_before_any_throw(self, decoder: Decoder) -> ev.BoardTaken | None:
-        """A checker that is set up too far forward looks to the decoder like a play that is being made."""
-        best, game = decoder.best, self._scorer.match.playing
-        thrown = any(throw.t > best.state.used for throw in self._tracker.dice.throws)
-        if game or thrown or not (decoder.last and best.moving and best.state.opening):
-            return None
-        return ev.BoardTaken(Evidence(decoder.last).as_seen(best.state.seating, START, 0.01, (0.0, 0.0))[0], None)
 
     def _astray(self, taken: ev.Event | None) -> ev.Warned | None:
         game = self._scorer.match.playing
