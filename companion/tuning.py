@@ -47,8 +47,7 @@ NO_THROW = 0.5  # a closed-out player does not throw
 # The prices of what happens to the game. A lower ILLEGAL catches more, and accuses on less.
 
 ILLEGAL = 6.0
-ODD_PLAY = 1.0  # is added unless it is a common slip: a miscount, or a die left unplayed
-WILD_PLAY = 4.0  # or this, if a checker goes backward or an opposing one is moved
+WILD_PLAY = 4.0  # is added if a checker goes backward or an opposing one is moved
 DISTURBED = 7.0  # checkers are moved between two turns
 SHIFT = 1.0  # is added to ILLEGAL and DISTURBED for each checker more or fewer on a place,
 VANISHED = 6.0  # and this if any checker leaves the board or comes back for no reason,

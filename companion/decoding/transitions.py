@@ -152,10 +152,10 @@ class Transitions:
                 return
             if is_beginning(before, throw.roll, after):
                 shifts = tuning.SHIFT
-            elif rolls := rolls_explaining(before, after):
-                shifts = min(shifts, 2 * tuning.SHIFT) if set(throw.roll) & set(sum(rolls, ())) else shifts
-            else:
-                shifts += tuning.ODD_PLAY if _only_forward(before, after) else tuning.WILD_PLAY
+            elif set(throw.roll) & set(sum(rolls_explaining(before, after), ())):  # one die was miscounted
+                shifts = min(shifts, 2 * tuning.SHIFT)
+            elif not _only_forward(before, after):
+                shifts += tuning.WILD_PLAY
             yield self._then(history, play, price + shifts, throw)
 
     # The cube

@@ -49,6 +49,8 @@ def judge_die(candidate: Candidate, geometry: Geometry, obstacles: Array, tray: 
     clear = float(chance((gaps.min(initial=9) - 0.4 * candidate.edge) / 0.025))
     under = chance((0.4 * candidate.edge - gaps) / 0.025) * np.minimum(others[:, 3] / 0.5, 1)
     on_checker *= 0 if tray else under.max(initial=UNSUPPORTED)
+    if candidate.look.lies[0] > candidate.look.lies[2]:  # the checker under it may be only its own shadow
+        on_checker = min(on_checker, valid)
     tilted *= 1 - max(clear, 0.9) * float(chance((10 - candidate.look.tilt) / 2))  # a slight tilt mostly falls flat
     by_looks = 0 if tray else 0.8 * np.clip(np.log((off + 1e-9) / (1 - off + 1e-9)), -4, 4)
     off = float(chance(by_looks + (beyond - (0 if tray else BORDER)) / 0.06))
