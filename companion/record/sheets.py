@@ -10,7 +10,7 @@ from companion.record.match import Match, Record
 from companion.record.seating import Seating
 from companion.record.settings import LONGEST_NAME, Settings
 from companion.record.sheet import Sheet, facing
-from companion.rules import OFF, Move, Roll
+from companion.rules import BAR, OFF, Move, Position, Roll
 
 _ACTIONS: dict[str, sheet.Action] = {"double": "double", "take": "take", "pass": "drop", "beaver": "beaver"}
 _CUBE_EVENTS: dict[str, type[ev.Doubled | ev.Took | ev.Passed | ev.Beavered]] = {
@@ -58,7 +58,8 @@ def _entries(game: Game) -> Iterator[sheet.Entry]:
             yield sheet.SetPosition(turn.after, turn.cube, turn.player)
         elif turn.player is not None and turn.roll:
             mark = None if turn.mark == "entered" else turn.mark
-            moves = () if turn.illegal or not all(_is_one_die(move, turn.roll) for move in turn.moves) else turn.moves
+            as_made = not turn.illegal and _can_be_made(facing(turn.before, turn.player), turn.roll, turn.moves)
+            moves = turn.moves if as_made else ()
             yield sheet.Turn(turn.player, turn.roll, facing(turn.after, turn.player), mark, moves=moves)
         elif turn.player is not None and turn.kind in _ACTIONS:
             yield sheet.CubeAction(turn.player, _ACTIONS[turn.kind])
@@ -66,9 +67,17 @@ def _entries(game: Game) -> Iterator[sheet.Entry]:
         yield sheet.Turn(game.turn, game.roll, None)
 
 
-def _is_one_die(move: Move, roll: Roll) -> bool:
-    """A play that was entered as illegal has its checkers' whole journeys, and a correction may have made it legal."""
-    return move.source - move.target in roll or (move.target == OFF and move.source < max(roll))
+def _can_be_made(before: Position, roll: Roll, moves: tuple[Move, ...]) -> bool:
+    """One die at a time. After a correction, a play may be legal only by another way than the one on record."""
+    other = list(before.other)
+    for source, target, hit in moves:
+        if source - target not in roll and not (target == OFF and source < max(roll)):
+            return False
+        if target != OFF:
+            if other[BAR - target] != hit:
+                return False
+            other[BAR - target] = 0
+    return True
 
 
 def from_sheet(source: Sheet) -> list[ev.Event]:

@@ -10,11 +10,13 @@ import pytest
 from benchmarks.corrections import HARMS, try_one
 from companion.errors import BadInput, IllegalEntry, NoSuchTurn
 from companion.record import events as ev
+from companion.record.files import parse_match, write_mat, write_sgf
 from companion.record.game import play_event
 from companion.record.match import Record, fold
 from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import facing
+from companion.record.sheets import to_sheet
 from companion.referee import commands as cmd
 from companion.referee.edits import edit
 from companion.rules import ROLLS, legal_plays, parse_play, parse_roll
@@ -81,6 +83,15 @@ def test_a_play_is_never_given_a_hit_that_it_did_not_have():
     record = played("31 8/5 6/5", "62 24/18 13/11")
     do(record, cmd.Correct(3, (6, 1), "13/7 6/5"))
     assert lines(record)[1] == ("24/18 13/11", "moves")
+
+
+def test_a_file_goes_round_a_blot_that_a_correction_has_put_in_the_way():
+    record = played("31 8/5 6/5", "64 24/14")
+    assert turns(record)[1].moves[0][:2] == (24, 18)
+    do(record, cmd.Correct(3, (6, 3), "13/7 13/10"))
+    for write in (write_mat, write_sgf):
+        (game,) = parse_match(write(to_sheet(record.match)).encode()).games
+        assert [step.after for step in game.steps()] == [turn.after for turn in turns(record)]
 
 
 def test_missed_turns_are_inserted_in_order_and_can_be_corrected():
