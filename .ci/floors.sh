@@ -19,3 +19,6 @@ films=('exact>=100' 'illegal_called>=100' 'throws_called>=100' 'false_alarms<=0'
 .venv/bin/python -m benchmarks.seeing_films "$(dirname "$score")/data/murky" --points 98.3 --rolls 97 --phantoms 0
 "$score" films --need "${films[@]}"
 "$score" films --no-corners --need "${films[@]}"
+"$score" rough --no-corners --need 'exact>=100' 'illegal_called>=90' 'throws_called>=85' 'false_alarms<=0' 'questions<=8'
+"$score" murky --no-corners --need 'false_alarms<=0' 'actions_right>=80'
+"$(dirname "$score")/recordings"
