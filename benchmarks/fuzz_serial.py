@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from companion.devices.sensor_lines import LineReader, Reading
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sim.magnets import SimSensors
 
 TOKENS = (b"\n", b"\r", b"\r\n", b"BG", b"BG1 ", b"BG2 ", b" ", b"\x00", b"\x03", b"\xff", b">>> ", b"f" * 5000)
@@ -48,7 +48,7 @@ def fuzz_reader(rounds: int, seed: int) -> Counter[str]:
 def fuzz_decoder(rounds: int, seed: int) -> Counter[str]:
     """Whatever the numbers, a sighting keeps its promises."""
     random, tally = np.random.default_rng(seed), Counter[str]()
-    decoder = Decoder(SimSensors(seed).calibrated())
+    decoder = SensorReader(SimSensors(seed).calibrated())
     for number in range(rounds):
         spread = random.choice([0, 100, 1500, 8000, 10**6])
         values = np.clip(random.normal(random.choice([0x8000, 0x8500, 0x7B00]), spread, 128), 0, 0xFFFF).astype(int)

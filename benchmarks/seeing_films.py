@@ -26,7 +26,7 @@ import cv2
 import numpy as np
 
 from companion.sighting import CHECKERS, PLACES, SeenDie, Sighting
-from companion.sources.recording import RecordingSource, Videos
+from companion.sources.recording import RecordingSource, VideoSequence
 from companion.vision.nets import Array
 from companion.vision.photo import verdict
 from companion.vision.watcher import Watcher
@@ -44,7 +44,7 @@ def watch(film: Path, count: Counter[str], until: float = np.inf) -> list[Sighti
             return sighting
 
     sightings = list[Sighting]()
-    with closing(RecordingSource(Videos([film]), TimedWatcher())) as source:
+    with closing(RecordingSource(VideoSequence([film]), TimedWatcher())) as source:
         while (sighting := source.look(0)) and sighting.t < until:
             sightings.append(sighting)
     return sightings

@@ -15,8 +15,8 @@ from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.referee.commands import Command, EndTurn, EnterRoll
 from companion.referee.referee import Referee
-from companion.sensors.decoder import Decoder
 from companion.sensors.joining import Joiner
+from companion.sensors.reader import SensorReader
 from companion.sighting import Sighting
 from companion.sim.habits import Habits
 from companion.sim.magnets import SimSensors
@@ -46,7 +46,7 @@ def taps(truth: list[ev.Event], seating: Seating) -> list[tuple[float, Command]]
 def play(rig: str, seed: int) -> tuple[Players, Referee, list[ev.Event]]:
     players, board, camera = Players(seed, habits=HABITS), SimSensors(seed), NoisyCamera(seed, CAMERA)
     referee = Referee(Settings(length=1), tray=rig == "dice tray")
-    decoder, joiner, moments = Decoder(board.calibrated()), Joiner(), list(players.moments())
+    decoder, joiner, moments = SensorReader(board.calibrated()), Joiner(), list(players.moments())
     truth = [event for moment in moments for event in moment.truth]
     untapped = taps(truth, players.seating) if rig == "dice tapped in" else []
     for t, scene in frames(moments, fps=15):

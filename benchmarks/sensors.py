@@ -14,7 +14,7 @@ import numpy as np
 
 from calibration.sensors_board import SENSORS
 from companion.rules import BAR, START, Position, game_value, legal_plays
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sighting import CHECKERS, Layout
 from companion.sim.magnets import SimSensors
 from companion.sim.scene import Scene
@@ -54,7 +54,7 @@ def measure(boards: int, turns: int, slack=6.0, noise=0.03, nudged=0.0, drift=0.
         random = np.random.default_rng([seed, 1])
         board = SimSensors(seed, noise=noise)
         board.gains *= random.normal(1, gain, SENSORS)
-        decoder, clock = Decoder(board.calibrated()), count(0, 1.0)
+        decoder, clock = SensorReader(board.calibrated()), count(0, 1.0)
         board.slack = slack
         board.offsets += random.normal(0, drift, SENSORS)
         for layout in islice(layouts(seed), turns):
@@ -87,7 +87,7 @@ def flips_reported(boards: int, turns: int) -> float:
     reported = 0
     for seed in range(boards):
         random, board, clock = Random(seed), SimSensors(seed), count(0, 1.0)
-        decoder = Decoder(board.calibrated())
+        decoder = SensorReader(board.calibrated())
         for layout in islice(layouts(seed), random.randint(1, turns)):
             for _ in range(READINGS):
                 decoder.see(board.read(Scene(layout), next(clock)))

@@ -8,7 +8,7 @@ from companion.devices.camera import FakeCamera, Frame
 from companion.devices.sensor_link import FakeLink
 from companion.record import events as ev
 from companion.referee.commands import Command, EnterCube
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sim.camera import SimCamera
 from companion.sim.magnets import SimSensors
 from companion.sim.players import Moment
@@ -38,7 +38,7 @@ def simulated_source(
     if build != "camera":
         scenes, felt = tee(scenes)
         board = SimSensors(seed)
-        sensors = SensorSource(FakeLink(board.read(scene, t) for t, scene in felt), Decoder(board.calibrated()))
+        sensors = SensorSource(FakeLink(board.read(scene, t) for t, scene in felt), SensorReader(board.calibrated()))
     camera = FakeCamera(Frame(lens.draw(scene), t) for t, scene in scenes)
     return join(CameraSource(camera, watcher), sensors, "sensors" if build == "tray" else build)
 

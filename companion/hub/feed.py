@@ -13,7 +13,7 @@ MOST_ENTRIES = 30_000
 RESET_SECONDS = 10.0  # how often a running clock is told afresh
 
 
-class Entry(NamedTuple):
+class Message(NamedTuple):
     at: float
     table: int
     state: bytes
@@ -24,7 +24,7 @@ class Feed:
 
     def __init__(self, seconds: float = 0, clock: Callable[[], float] = time.monotonic) -> None:
         self._seconds, self.clock = seconds, clock
-        self._entries: list[Entry] = []
+        self._entries: list[Message] = []
         self._latest: dict[int, tuple[float, Json]] = {}
         self._thin_at = 2000
 
@@ -33,11 +33,11 @@ class Feed:
         now, last = self.clock(), self._latest.get(table)
         if last is None or not _foreseen(last[1], state, now - last[0]):
             self._latest[table] = now, state
-            self._entries.append(Entry(now, table, to_json(state, inf_nan_mode="null")))
+            self._entries.append(Message(now, table, to_json(state, inf_nan_mode="null")))
             if len(self._entries) > self._thin_at:
                 self._thin()
 
-    def between(self, start: float, end: float) -> list[Entry]:
+    def between(self, start: float, end: float) -> list[Message]:
         """The last state of each table that has one in that time."""
         first, last = (bisect_left(self._entries, moment, key=lambda entry: entry.at) for moment in (start, end))
         return list({entry.table: entry for entry in self._entries[first:last]}.values())

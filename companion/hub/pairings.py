@@ -42,18 +42,18 @@ class Pairing:
 
 
 @dataclass
-class Reading:
+class PairingSheet:
     pairings: list[Pairing] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was passed over or assumed
 
 
-def read_pairings(data: bytes, encoding: str | None = None) -> Reading:
+def read_pairings(data: bytes, encoding: str | None = None) -> PairingSheet:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("that is a workbook: save it as CSV, or copy its cells and paste them")
     if len(data) > MOST_BYTES:
         raise BadInput(f"that is more than the limit for pairings, {MOST_BYTES // 1000} kB")
     text, guessed = decode(data, encoding)
-    reading = Reading(notes=["The file is not Unicode, so check the names with accents."] * guessed)
+    reading = PairingSheet(notes=["The file is not Unicode, so check the names with accents."] * guessed)
     lines: dict[int, Pairing] = {}
     for line, cells in _entries(unicodedata.normalize("NFC", text), reading.notes):
         try:

@@ -16,7 +16,7 @@ from companion.tracking.observation import Observation
 REPLIES = (ev.Took, ev.Passed, ev.Beavered)
 
 
-class Entry(NamedTuple):
+class NumberedEvent(NamedTuple):
     """An event as the decoder has it, and its number in the record."""
 
     event: ev.Event
@@ -24,8 +24,12 @@ class Entry(NamedTuple):
 
 
 def revise(
-    scorer: Scorer, old: Sequence[Entry], new: Sequence[ev.Event], before: int | None = None, because: int | None = None
-) -> list[Entry]:
+    scorer: Scorer,
+    old: Sequence[NumberedEvent],
+    new: Sequence[ev.Event],
+    before: int | None = None,
+    because: int | None = None,
+) -> list[NumberedEvent]:
     """Makes the `old` entries into the `new` events. `before` is the number of what follows them, if anything does."""
     slots = SequenceMatcher(None, [_slot(entry.event) for entry in old], [_slot(event) for event in new], False)
     kept = {b + n: old[a + n] for a, b, size in slots.get_matching_blocks() for n in range(size)}
@@ -43,7 +47,7 @@ def revise(
             number = scorer.add(event if following is None else ev.Inserted(following, event, because))
         elif (number := kept[index].number) and _substance(kept[index].event) != _substance(event):
             scorer.add(ev.Corrected(number, event, because))
-        entries.append(Entry(event, number))
+        entries.append(NumberedEvent(event, number))
     return entries
 
 
@@ -82,7 +86,7 @@ def decode_again(scorer: Scorer, game: Game, changed: Turn, because: int, stored
     new = new[: next((n for n, event in enumerate(new) if isinstance(event, ev.GameStarted)), len(new))]
     while new and (new[-1].at or 0) > (turns[-1].at or 0) + tuning.STILL:
         new.pop()
-    old = [Entry(_event_of(scorer, turn), turn.number) for turn in turns]
+    old = [NumberedEvent(_event_of(scorer, turn), turn.number) for turn in turns]
     if _faults(new) <= _faults([entry.event for entry in old]) and len(new) >= len(old) - 1:
         starts = (each.started for each in scorer.match.games if each.started > game.started)
         following = fixed.number if fixed else next(starts, None)

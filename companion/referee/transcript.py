@@ -9,7 +9,7 @@ from companion.decoding.history import Step
 from companion.decoding.resignations import resignations
 from companion.decoding.throws import is_new
 from companion.record import events as ev
-from companion.referee.revision import Entry, revise
+from companion.referee.revision import NumberedEvent, revise
 from companion.referee.scorer import Scorer
 
 MOST_OPTIONS = 6
@@ -78,7 +78,9 @@ class Transcript:
         first, game = new[0] if new and not old else None, scorer.match.playing
         if first and isinstance(first.event, ev.Played) and first.throw is not None and game and not game.roll:
             scorer.add(ev.Rolled(first.event.player, first.event.roll, at=first.throw))  # only now known to be theirs
-        entries = revise(scorer, [Entry(step.event, n) for step, n in old], [self._marked(step.event) for step in new])
+        entries = revise(
+            scorer, [NumberedEvent(step.event, n) for step, n in old], [self._marked(step.event) for step in new]
+        )
         self._written[same:] = zip(new, (entry.number for entry in entries), strict=True)
         used = [step.throw for step in new if step.throw is not None]
         self.used = max(used, default=old[0][0].before.used if old else self.used)

@@ -24,7 +24,7 @@ from companion.record.folders import data_folder, profile_path
 from companion.record.gnubg import find_gnubg
 from companion.record.journal import Journal
 from companion.record.journal.losses import earlier_losses
-from companion.sensors.decoder import Decoder, load_sensor_profile
+from companion.sensors.reader import SensorReader, load_sensor_profile
 from companion.setup.sensor_guide import readings
 
 Verdict = Literal["ok", "note", "fault"]
@@ -180,7 +180,7 @@ def _sensors(rig: Rig) -> Findings:
         yield "fault", f"{rate:.0f} scans a second, and {lost} lost or damaged: try a shorter USB cable, with no hub."
     else:
         yield "ok", f"{rate:.0f} scans a second, supply {supply_volts(scans[-1]):.2f} V."
-    decoder = Decoder(load_sensor_profile(rig.sensors))
+    decoder = SensorReader(load_sensor_profile(rig.sensors))
     layout = [decoder.see(scan) for scan in scans][-1].likeliest()
     yield from (("fault", problem) for problem in decoder.problems())
     dark = layout.bar[0] - sum(count for count in layout.places if count < 0)

@@ -18,7 +18,7 @@ FPS = 10.0  # more frames than these show nothing new
 STILL_FPS, STILL_SECONDS = 2.5, 0.35  # and a board that lies still needs only a glance, for a hand coming
 
 
-class Videos(Camera):
+class VideoSequence(Camera):
     """Several files as one camera. Its frames are timed as the play was: `interval` seconds apart, if that is given."""
 
     def __init__(self, paths: Sequence[Path], interval: float | None = None) -> None:
@@ -69,7 +69,7 @@ class Videos(Camera):
 
 
 class RecordingSource(CameraSource):
-    def __init__(self, videos: Videos, watcher: "Watcher | TrayWatcher") -> None:
+    def __init__(self, videos: VideoSequence, watcher: "Watcher | TrayWatcher") -> None:
         super().__init__(videos, watcher)
         self.videos = videos
         self._changed = 0.0

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 from companion.devices.camera import Picture
 from companion.devices.sensor_link import SensorLink
-from companion.sensors.decoder import Decoder
 from companion.sensors.joining import Joiner
+from companion.sensors.reader import SensorReader
 from companion.sighting import Sighting
 from companion.sources.camera import CameraSource
 from companion.sources.source import NOTHING, Checkers, Inspection, Line, Source, Trouble
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class SensorSource(Source):
     checkers: Checkers = "sensors"
 
-    def __init__(self, link: SensorLink, decoder: Decoder) -> None:
+    def __init__(self, link: SensorLink, decoder: SensorReader) -> None:
         super().__init__(recorded=not link.live)
         self.link, self.decoder, self.felt = link, decoder, NOTHING
         self.sensor_profile = decoder.profile.to_json()

@@ -34,7 +34,7 @@ CHANGES = (ev.Undone, ev.Corrected, ev.Inserted, ev.Answered, ev.SettingsChanged
 
 
 @dataclass
-class Entry:
+class KeptMatch:
     """A match on its way to the disk."""
 
     record: Record = field(default_factory=Record)
@@ -61,8 +61,8 @@ class Recorder:
         self._journal, self._clock, self._origin = journal, clock, origin
         self._source: Origin = source
         self._filmed = filmed
-        self.entry = Entry()
-        self._earlier: list[Entry] = []  # matches no longer in hand that are not yet wholly on the disk
+        self.entry = KeptMatch()
+        self._earlier: list[KeptMatch] = []  # matches no longer in hand that are not yet wholly on the disk
         self._begun: dict[int, float] = {}  # the matches dated by this run's clock, and when they began
         self._retry = 0.0
         self.unsaved: str | None = None
@@ -71,7 +71,7 @@ class Recorder:
         self._adding = threading.Lock()
         # A match file takes longer to write as a session goes on.
         self._exporter = ThreadPoolExecutor(1, "match file")
-        self._exports: list[tuple[Entry, Future[None]]] = []
+        self._exports: list[tuple[KeptMatch, Future[None]]] = []
 
     def faults(self) -> list[str]:
         loss = self._journal.loss if time.monotonic() < self._loss_until else None
@@ -88,7 +88,7 @@ class Recorder:
     def add(self, events: Sequence[ev.Event], observations: Iterable[Observation] = ()) -> None:
         for event in events:
             if isinstance(event, ev.MatchStarted):
-                self._turn_to(Entry())
+                self._turn_to(KeptMatch())
             with self._adding:
                 self.entry.record.add(event)
             match = self.entry.record.match
@@ -109,7 +109,7 @@ class Recorder:
         return entry.stored
 
     def put_away(self) -> None:
-        self._turn_to(Entry())
+        self._turn_to(KeptMatch())
         self.catch_up()
 
     def keep_evidence(self, events: Sequence[ev.Event], source: Source) -> None:
@@ -135,7 +135,7 @@ class Recorder:
         except BaseException:
             claim.close()
             raise
-        self._turn_to(Entry(record, id, len(record.events), stored=stored, claim=claim))
+        self._turn_to(KeptMatch(record, id, len(record.events), stored=stored, claim=claim))
 
     def catch_up(self) -> None:
         """The work that can wait until everyone has been told: match files, and another try at a full disk."""
@@ -168,10 +168,10 @@ class Recorder:
             if entry.saved < len(entry.record.events):
                 _rescue(entry.record)
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[KeptMatch]:
         return [entry for entry in (*self._earlier, self.entry) if entry.record.events]
 
-    def _turn_to(self, entry: Entry) -> None:
+    def _turn_to(self, entry: KeptMatch) -> None:
         if self.entry.record.events:
             self.entry.export_due = True
             self._earlier.append(self.entry)
@@ -187,7 +187,7 @@ class Recorder:
         else:
             self.unsaved = None
 
-    def _save_one(self, entry: Entry) -> None:
+    def _save_one(self, entry: KeptMatch) -> None:
         events, match, now = entry.record.events, entry.record.match, self._clock.now()
         if entry.id is not None:
             entry.claim = entry.claim or self._journal.claim(entry.id)

@@ -13,9 +13,9 @@ from calibration.sensors_board import SENSORS
 from companion.devices.camera import FakeCamera
 from companion.devices.sensor_link import FakeLink
 from companion.errors import BadInput
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sources.camera import CameraSource
-from companion.sources.recording import FPS, RecordingSource, Videos
+from companion.sources.recording import FPS, RecordingSource, VideoSequence
 from companion.sources.sensors import SensorSource
 from companion.sources.source import Source
 from companion.table.clip import Clip, is_clip, read_clip
@@ -49,7 +49,7 @@ def open_replay(
 ) -> Replay:
     saved, path = load_profile(profile) if profile else None, paths[0]
     if not any(map(is_clip, paths)):
-        videos = Videos(paths, interval)
+        videos = VideoSequence(paths, interval)
         return Replay(RecordingSource(videos, open_watcher(saved, corners)), 0.0, videos.seconds, None, videos.recorded)
     if len(paths) > 1 or interval:
         raise BadInput("a clip is replayed on its own, and at its own speed")
@@ -60,7 +60,9 @@ def open_replay(
             saved = saved or (Profile.from_json(clip.profile) if clip.profile else None)
             camera = CameraSource(FakeCamera(clip.frames(pictures)), open_watcher(saved, corners, clip.over == "tray"))
         if clip.sensor_profile:
-            sensors = SensorSource(FakeLink(clip.readings()), Decoder(SensorProfile.from_json(clip.sensor_profile)))
+            sensors = SensorSource(
+                FakeLink(clip.readings()), SensorReader(SensorProfile.from_json(clip.sensor_profile))
+            )
     except (ProfileError, SensorError) as error:
         raise BadInput(f"cannot replay {path}, because of its profile: {error}") from None
     if not (camera or sensors) or any(moment.scan and len(moment.scan) != SENSORS + 1 for moment in clip.moments):

@@ -122,10 +122,10 @@ def _open_camera(name: str, settings: CameraSettings, watcher: "Watcher | TrayWa
 
 def _open_sensors(rig: Rig) -> "SensorSource":
     from companion.devices.sensor_link import open_link
-    from companion.sensors.decoder import Decoder, load_sensor_profile
+    from companion.sensors.reader import SensorReader, load_sensor_profile
     from companion.sources.sensors import SensorSource
 
-    decoder = Decoder(load_sensor_profile(rig.sensors))
+    decoder = SensorReader(load_sensor_profile(rig.sensors))
     return SensorSource(open_link(rig.sensors), decoder)
 
 

@@ -21,7 +21,7 @@ from companion.devices.rig import load_rig
 from companion.record.journal import Journal
 from companion.record.seating import Seating
 from companion.rules import START
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sim.magnets import SimSensors
 from companion.sim.scene import Scene
 from companion.sources.source import Source
@@ -150,6 +150,6 @@ def test_the_settings_mean_the_same():
 
 def test_a_sensor_profile_still_reads_its_board():
     board, layout = SimSensors(0), Seating().layout(START)
-    decoder = Decoder(SensorProfile.from_json((HERE / "sensors.json").read_text()))
+    decoder = SensorReader(SensorProfile.from_json((HERE / "sensors.json").read_text()))
     seen = [decoder.see(board.read(Scene(layout), n / 15)) for n in range(30)][-1]
     assert [max(-5, min(count, 5)) for count in seen.likeliest().places] == list(layout.places)

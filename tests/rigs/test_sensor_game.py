@@ -11,7 +11,7 @@ from companion.devices.sensor_link import FakeLink, open_link
 from companion.record import events as ev
 from companion.record.journal import Journal
 from companion.record.settings import Settings
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sim.magnets import SimSensors
 from companion.sim.players import Players
 from companion.sources.sensors import SensorSource
@@ -89,7 +89,7 @@ def test_a_game_is_refereed_through_the_real_firmware(tmp_path, monkeypatch):
         closing(Wire(cable, link)) as wire,
         Journal(tmp_path) as journal,
     ):
-        source = SensorSource(FakeLink(readings()), Decoder(board.calibrated()))
+        source = SensorSource(FakeLink(readings()), SensorReader(board.calibrated()))
         with Table(source, journal, Settings(length=1)) as table:
             while table.step():
                 statuses.add(table.snapshot.status)

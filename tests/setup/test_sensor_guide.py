@@ -11,7 +11,7 @@ from companion.cli.main import app
 from companion.devices.rig import SensorSettings, sensor_profile_path
 from companion.devices.sensor_link import FakeLink
 from companion.errors import BadInput
-from companion.sensors.decoder import Decoder, load_sensor_profile
+from companion.sensors.reader import SensorReader, load_sensor_profile
 from companion.setup.sensor_guide import calibrate_sensors, watch_sensors
 from companion.sighting import Layout
 from companion.sim.magnets import SimSensors
@@ -50,7 +50,7 @@ class Maker:
 
 
 def reads(board, profile, layout):
-    decoder = Decoder(profile)
+    decoder = SensorReader(profile)
     return [decoder.see(board.read(Scene(layout), t)) for t in range(6)][-1].likeliest()
 
 

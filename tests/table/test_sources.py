@@ -20,7 +20,7 @@ from companion.record import events as ev
 from companion.record.seating import Seating
 from companion.referee import commands as cmd
 from companion.rules import START
-from companion.sensors.decoder import Decoder
+from companion.sensors.reader import SensorReader
 from companion.sim.camera import SimCamera
 from companion.sim.magnets import SimSensors
 from companion.sim.players import frames
@@ -98,7 +98,7 @@ def test_sensors_alone_follow_the_checkers_of_tapped_rolls(journal):
             yield moment
 
     link = FakeLink(board.read(scene, t) for t, scene in frames(tapping(game.moments()), 15))
-    with Table(SensorSource(link, Decoder(board.calibrated())), journal, SETTINGS) as table:
+    with Table(SensorSource(link, SensorReader(board.calibrated())), journal, SETTINGS) as table:
         step_until(table, lambda: len(plays(table.snapshot.match)) == 2)
     assert plays(table.snapshot.match)[:2] == plays(game.match)[:2]
 

@@ -10,7 +10,7 @@ RESERVE = 200_000_000  # bytes of the disk that pictures leave to the journal
 JPEG_END = b"\xff\xd9"
 
 
-class Evidence:
+class EvidenceFolder:
     def __init__(self, folder: Path, cap: int) -> None:
         self._folder, self._cap = folder, cap
         self._matches: deque[Path] | None = None  # the folders of the matches, oldest first

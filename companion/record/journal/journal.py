@@ -31,7 +31,7 @@ from companion.record.journal.database import (
     explained,
     transaction,
 )
-from companion.record.journal.evidence import Evidence
+from companion.record.journal.evidence import EvidenceFolder
 from companion.record.journal.listing import Extent, Listing, Source, tagged_date
 from companion.record.journal.losses import Counts, set_aside
 from companion.record.journal.observations import StoredObservations
@@ -89,7 +89,7 @@ class Journal:
     def __init__(self, folder: Path | None = None, evidence_mb: float = EVIDENCE_MB) -> None:
         self.folder = folder or data_folder()
         self.path = self.folder / "journal.sqlite"
-        self._evidence = Evidence(self.folder / "evidence", int(evidence_mb * 1e6))
+        self._evidence = EvidenceFolder(self.folder / "evidence", int(evidence_mb * 1e6))
         self._mutex = threading.RLock()
         self._exporting = threading.Lock()
         self._counts = Counts(self.path)

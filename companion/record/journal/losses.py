@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.record.journal.evidence import Evidence
+from companion.record.journal.evidence import EvidenceFolder
 
 REPORT = "lost.txt"
 _LINE = re.compile(rb"(?m)^1 (\d{1,18})-([0-9a-f]{8}) (\d{1,18})\n")  # the format's version, a match, its events
@@ -60,7 +60,7 @@ class Counts:
             return {}
 
 
-def set_aside(journal: Path, database: sqlite3.Connection, evidence: Evidence, losses: list[Loss]) -> str:
+def set_aside(journal: Path, database: sqlite3.Connection, evidence: EvidenceFolder, losses: list[Loss]) -> str:
     """Keeps what is damaged before a write goes over it, and says what is lost."""
     told = f"The journal was damaged, and has lost {' and '.join(map(str, losses))}."
     folder, log = journal.parent / f"damaged-{datetime.now():%Y-%m-%d_%H%M%S_%f}", Path(f"{journal}-wal")

@@ -31,7 +31,7 @@ def load_sensor_profile(settings: SensorSettings) -> SensorProfile:
         raise BadInput(f"cannot use {path}: {cause}; run `companion calibrate-sensors`") from None
 
 
-class Decoder:
+class SensorReader:
     def __init__(self, profile: SensorProfile) -> None:
         self.profile = profile
         noise = profile.noise / profile.strength

@@ -7,8 +7,8 @@ from benchmarks.fuzz_serial import fuzz_decoder
 from benchmarks.sensors import measure
 from calibration.sensors import START
 from calibration.sensors_board import BAR, UNDER
-from companion.sensors.decoder import Decoder
 from companion.sensors.joining import Joiner
+from companion.sensors.reader import SensorReader
 from companion.sighting import CHECKERS, Layout, SeenDie, Sighting, sure_of
 from companion.sim.magnets import SimSensors
 from companion.sim.scene import Scene
@@ -25,7 +25,7 @@ def changed(layout=OPENING, bar=(0, 0), **counts):
 class Rig:
     def __init__(self):
         self.board = SimSensors(3)
-        self.decoder, self.clock = Decoder(self.board.calibrated()), count(0, 0.5)
+        self.decoder, self.clock = SensorReader(self.board.calibrated()), count(0, 0.5)
 
     def show(self, layout=OPENING, readings=8):
         return [self.decoder.see(self.board.read(Scene(layout), next(self.clock))) for _ in range(readings)][-1]
