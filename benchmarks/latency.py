@@ -1,10 +1,11 @@
 """From the hand leaving, or the dice landing, to the verdict: python -m benchmarks.latency [--turns N]
 
-A simulated camera films simulated players, at a human pace, at 1080p and the default rate. The table's clock advances by the CPU time
-of each step, times the slowdown, plus the time that it waits for the disk. As with a real camera, a table that falls
-behind gets the newest frame. A verdict that never comes counts as infinitely late. The camera's own delay is not
-counted, nor is its decoding, which has a thread of its own. The baseline is compute that costs nothing: what remains is
-the waiting for a picture to come to rest. Opening rolls are left out, as who starts shows only when a checker moves.
+A simulated camera films simulated players, at a human pace, at 1080p and the default rate. The table's clock advances
+by the CPU time of each step, times the slowdown, plus the time that it waits for the disk. As with a real camera, a
+table that falls behind gets the newest frame. A verdict that never comes counts as infinitely late. The camera's own
+delay is not counted, nor is its decoding, which has a thread of its own. The baseline is compute that costs nothing:
+what remains is the waiting for a picture to come to rest. Opening rolls are left out, as who starts shows only when a
+checker moves.
 """
 
 import argparse

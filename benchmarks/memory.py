@@ -1,4 +1,4 @@
-"""The memory of a live table with its page and its link to a hub, over ten evenings: python -m benchmarks.memory [--drawn N] (Linux)
+"""A live table's memory, with page and hub, over ten evenings: python -m benchmarks.memory [--drawn N] (Linux)
 
 An evening is 900 turns of 7-point matches, about three hours. To keep the run short, only the first turns of each are
 drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The clip
