@@ -4,6 +4,8 @@ A *cost* is minus the logarithm of a likelihood, and a *price* is the cost of so
 along a history, and a difference of 7 is odds of about a thousand to one. docs/refereeing.md explains the model.
 """
 
+from typing import NamedTuple
+
 # Tracking, in seconds unless it says otherwise. Shorter times give quicker calls, on less settled pictures.
 
 AT_REST = 0.15  # a clear board must lie still this long to be observed
@@ -26,7 +28,7 @@ CHANGE = 4.0  # or this much more than the reading says against it; and the same
 SAME_MISTAKE = 2.5  # a place that was miscounted is miscounted by as many again
 BLOT_GONE = 1.5  # during the opponent's turn, when it may have been hit
 STILL_WRONG = 0.5  # the share of its misfit that a history pays again each turn, less its worst place
-SURE_FACE = 1e-3  # a face with less chance than this is ruled out,
+SURE_FACE = 5e-3  # a face with less chance than this is ruled out (docs/figures.md has how seldom it is the true one),
 RULED_OUT = 15.0  # at this cost: dice that were read surely are not bent to fit a play
 CUBE_FACE, CUBE_SIDE, CUBE_OFFERED = 6.0, 4.0, 6.0  # the cube's face, its side, and lying on the surface or not
 
@@ -71,9 +73,16 @@ LOST = 16.0  # nothing can be made of the board
 # The search. Wider and longer is slower, and recovers from more.
 
 BEAM = 12.0  # histories this far behind the best are dropped
-MOST_HISTORIES = 12
 TROUBLE = 3.0  # rare events are looked for only when the usual ones cost more than this
-HINDSIGHT, HINDSIGHT_RECORDED = 12, 60  # the entries that can still be revised, live and in a recording
+
+
+class Breadth(NamedTuple):
+    histories: int  # that are kept
+    rare_from: int  # the best few of them, from which rare events are tried
+    hindsight: int  # the entries that can still be revised
+
+
+LIVE, RECORDED = Breadth(12, 4, 12), Breadth(40, 40, 60)  # nobody waits for a call on a recording
 
 # What the referee makes of it.
 

@@ -11,14 +11,12 @@ from companion.record import events as ev
 from companion.record.settings import Settings
 from companion.tracking.observation import Observation
 
-RARE_FROM = 4  # the best few histories are the ones from which rare events are tried
-
 
 class Decoder:
     """`best` is the history to believe. Its steps follow the `settled` ones, which can no longer change."""
 
-    def __init__(self, settings: Settings, histories: Iterable[History], hindsight: int = tuning.HINDSIGHT) -> None:
-        self._settings, self._hindsight = settings, hindsight
+    def __init__(self, settings: Settings, histories: Iterable[History], breadth: tuning.Breadth) -> None:
+        self._settings, self._breadth = settings, breadth
         self.histories = list(histories)
         self.best = self.histories[0]
         self.settled = 0
@@ -33,12 +31,12 @@ class Decoder:
         before = min(history.cost + history.owed for history in histories)
         unseen = observation.diceless or (observation.unwatched > self.best.rested and search.best > before)
         if unseen or search.best >= before + tuning.TROUBLE - 1e-6:
-            for history in sorted(histories, key=survival)[:RARE_FROM]:
+            for history in sorted(histories, key=survival)[: self._breadth.rare_from]:
                 search.extend(history, rare=True)
         found = _merged(each for each in search.found if survival(each) <= search.best + tuning.BEAM)
-        self.histories, self.last = _pruned(found), observation
+        self.histories, self.last = _pruned(found, self._breadth), observation
         self.best, self._rivals = _without_doubtful_accusations(self.histories), None
-        self.settle(len(self.best.steps) - self._hindsight)
+        self.settle(len(self.best.steps) - self._breadth.hindsight)
 
     def rivals(self, play: ev.Played) -> list[Rival]:
         """The other plays that histories near the best have for this turn, the nearest first."""
@@ -99,13 +97,14 @@ def _merged(histories: Iterable[History]) -> list[History]:
     return list(kept.values())
 
 
-def _pruned(histories: list[History]) -> list[History]:
+def _pruned(histories: list[History], breadth: tuning.Breadth) -> list[History]:
     """The likeliest, and the best of two kinds that their many variants would crowd out.
 
     Those are the ones with most left unexplained, as while a play is mended, and those that explain the whole board.
     """
     at_rest = [each for each in histories if each.state.playing and not each.moving]
-    kept = [*histories[: tuning.MOST_HISTORIES], *sorted(histories, key=survival)[:RARE_FROM], *at_rest[:RARE_FROM]]
+    few = breadth.rare_from
+    kept = [*histories[: breadth.histories], *sorted(histories, key=survival)[:few], *at_rest[:few]]
     return [each for each in histories if any(each is other for other in kept)]
 
 

@@ -64,7 +64,7 @@ class Search(Context):
         pending = min(tuning.LOST, *(self._moving_cost(history, player) for player in history.on_turn))
         in_hand = any(throw.lifted is None for throw in self.waiting(history.state).landed)
         reopens = not history.reopened and pending == tuning.LOST and self.in_view and not in_hand
-        if pending == tuning.LOST:  # it is no better off than a game that is over
+        if pending == tuning.LOST and not history.state.opening:  # it is no better off than a game that is over
             cost += self._idle_cost(history.state)
         moving = history.at_rest(cost + tuning.REOPENED * reopens, waiting)
         moving.owed, moving.pending = history.owed, max(pending, history.owed)

@@ -22,8 +22,8 @@ GLANCE = 0.19  # seconds between two looks at what is waiting to be called
 class Follower:
     """`observed` gathers the observations, for whoever keeps them."""
 
-    def __init__(self, scorer: Scorer, tray: bool, hindsight: int) -> None:
-        self._scorer, self._hindsight = scorer, hindsight
+    def __init__(self, scorer: Scorer, tray: bool, breadth: tuning.Breadth) -> None:
+        self._scorer, self._breadth = scorer, breadth
         self.tracker = Tracker()
         self.calls = Calls(scorer, self.tracker, tray)
         self.observed: list[Observation] = []
@@ -115,7 +115,7 @@ class Follower:
             play = play_event(call.player, call.roll, state.position, call.position, None, hit_and_run)
             after = state._replace(used=thrown or used).after(play, scorer.match.settings)
             histories.append(History(after, (Step(play, thrown, state),), tuning.IN_HAND))
-        self._decoder = Decoder(scorer.match.settings, histories, self._hindsight)
+        self._decoder = Decoder(scorer.match.settings, histories, self._breadth)
         self._transcript = Transcript(scorer, self._decoder)
         self.calls.take_up(call, thrown)
 

@@ -51,7 +51,7 @@ class Referee:
         record = copy.copy(events) if isinstance(events, Record) else Record(events)
         self._scorer = Scorer(settings or Settings(), record, video)
         self._scorer.t = self.events[-1].t if self.events else 0.0
-        self._follower = Follower(self._scorer, tray, tuning.HINDSIGHT_RECORDED if video else tuning.HINDSIGHT)
+        self._follower = Follower(self._scorer, tray, tuning.RECORDED if video else tuning.LIVE)
         self._timekeeper, self._now = Timekeeper(self._scorer), self._scorer.t
         self._observations = observations
         self.thrown: list[float] = []  # when each plain throw of a recording landed

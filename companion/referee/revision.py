@@ -79,7 +79,8 @@ def decode_again(scorer: Scorer, game: Game, changed: Turn, because: int, stored
     end = max(turn.t for turn in turns)
     first, last = (bisect_right(stored, t, key=lambda each: Observation.from_bytes(each).t) for t in (start, end))
     state = _state_after(game, index, start)
-    decoder = Decoder(scorer.match.settings, [History(state, since=start, rested=start)], hindsight=10_000)
+    whole_game = tuning.LIVE._replace(hindsight=10_000)
+    decoder = Decoder(scorer.match.settings, [History(state, since=start, rested=start)], whole_game)
     for each in stored[first:last]:
         decoder.observe(Observation.from_bytes(each))
     new = [step.event for step in decoder.best.steps]

@@ -89,8 +89,8 @@ class DiceTracker:
         lifted = None if None in gone else max(each or 0.0 for each in gone)
         self.change(throw, dice=throw.dice if throw.t == self._pushed else tuple(map(Die.reading, dice)), lifted=lifted)
 
-    def group(self, t: float) -> bool:
-        """Puts the dice that have landed into throws, and says whether a throw has landed."""
+    def group(self, t: float, played: float) -> bool:
+        """Puts the dice that have landed into throws, and says whether one has. A checker last moved at `played`."""
         dice = [die for die in self._loose if _in_play(die.last)]
         last = self.throws[-1] if self.throws else None
         down = [die for die in self._members.get(last.t, ()) if die.gone is None] if last else []
@@ -113,7 +113,7 @@ class DiceTracker:
         readings = tuple(map(Die.reading, dice))
         alike = last is not None and self._empty < last.t and (one_moved or not kept) and _could_show(last, readings)
         since = t - (last.lifted or t) if last and last.dice else 0.0
-        if last and alike and since < tuning.PUSH and last.roll and {die.lie for die in last.dice} == {"valid"}:
+        if last and alike and since < tuning.PUSH and _only_pushed(last, readings, played):
             self._pushed = last.t if len(last.dice) == 2 else None  # of three, the two that were pushed are the dice
             self._members[last.t] = dice
             self._update(last, dice)
@@ -164,6 +164,12 @@ def _could_show(throw: Throw, dice: tuple[SeenDie, ...]) -> bool:
         return False
     orders = permutations(faces)
     return any(all(np.dot(a, b.faces) > 0.1 for a, b in zip(order, dice, strict=False)) for order in orders)
+
+
+def _only_pushed(throw: Throw, dice: tuple[SeenDie, ...], played: float) -> bool:
+    """Across the bar, once checkers have moved, they may as well be the opponent's throw of the same roll."""
+    same_half = {die.x > 0.5 for die in throw.dice} & {die.x > 0.5 for die in dice}
+    return bool(throw.roll and (same_half or played < throw.t)) and {die.lie for die in throw.dice} == {"valid"}
 
 
 def _inside(die: SeenDie) -> bool:

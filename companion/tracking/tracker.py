@@ -63,7 +63,7 @@ class Tracker:
             return self.lose_sight()
         if self.flawed:
             self._unwatched = t
-        if self.dice.group(t):
+        if self.dice.group(t, self._played):
             return self.observe("throw")
         if self._cube_in_view and t - self._cube_in_view[1] >= tuning.CUBE_AT_REST:
             (self.cube, self.cube_moved), self._cube_in_view = self._cube_in_view, None

@@ -44,7 +44,7 @@ DECEIVED = 0.002  # looks alone are never surer: a die on a round badge seems to
 RARELY_COCKED = 0.4  # how much rarer a tilt is at a table than in the pictures that the net learnt from
 UNSUPPORTED = 0.002  # what is left of a lie that has nothing to rest on
 BORDER = 0.13  # pitches of surface that a board may have beyond its outermost points
-TOO_SMALL = ((8, 14, 18), (0.7, 0.03, 0))  # by the pixels along its edge, the chance that a face was only guessed
+TOO_SMALL = ((8, 12, 14), (0.7, 0.03, 0))  # by the pixels along its edge, the chance that a face was only guessed
 TOO_SLANTED = ((0.62, 0.72, 0.87), (0, 0.03, 0.7))  # the same by the sine of the camera's angle
 
 # What a die's history adds.

@@ -8,7 +8,7 @@ import pytest
 from companion.record import events as ev
 from companion.record.settings import Settings
 from companion.referee import commands as do
-from companion.rules import parse_moves
+from companion.rules import START, parse_moves
 from companion.sim.habits import CLUB, INCIDENTS
 from companion.tracking.observation import Observation
 from tests.referee.tables import OPENED, Table, alarms, doubt_die, misread, opened, said
@@ -83,3 +83,12 @@ def test_an_observation_comes_back_from_its_bytes():
 @pytest.mark.parametrize("incident", INCIDENTS)
 def test_the_benchmarks_club_has_every_habit(incident):
     assert CLUB.rates[incident] > 0
+
+
+def test_the_first_play_of_a_game_can_be_changed_after_the_dice_are_lifted():
+    table = Table()
+    table.turn(0, 31, "6/2")
+    table.position = START
+    table.move(0, "8/5 6/5")
+    table.turn(1, 42, "8/4 6/4")
+    assert (table.plays, alarms(table.referee)) == (["0 31: 8/5 6/5", "1 42: 8/4 6/4"], [])

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import pytest
+
 from companion.record import events as ev
 from companion.record.settings import Settings
 from companion.rules import parse_moves, position
 from companion.sighting import SeenDie
 from companion.sim.scene import DieAt
-from tests.referee.tables import Table, alarms, opened, said
+from tests.referee.tables import Table, alarms, doubt_die, opened, said
 
 
 def test_a_throw_waits_its_turn_while_the_play_is_a_legal_beginning():
@@ -158,3 +160,34 @@ def test_a_dance_that_nobody_saw_does_not_make_the_next_play_illegal():
     table.lift()
     assert [play[:2] for play in table.plays] == ["0 ", "1 ", "0 "] and table.plays[1] == "1 63: 12/3"
     assert "illegal_play" not in alarms(table.referee)
+
+
+def test_the_same_roll_thrown_at_once_in_the_other_half_is_a_new_throw():
+    table = opened()
+    table.throw(4, 1)
+    table.move(0, "13/9 24/23")
+    table.hand(0.75, seconds=0.4)
+    table.show(hands=(), dice=(DieAt(4, 0.2, 0.5), DieAt(1, 0.3, 0.5)))
+    table.move(1, "13/10")
+    table.lift()
+    assert table.plays[2:] == ["0 41: 24/23 13/9"]
+    assert [(call.player, call.roll) for call in said(table.referee, ev.IllegalPlay)] == [(1, (4, 1))]
+
+
+def test_dice_pushed_over_the_bar_in_mid_play_are_no_new_throw():
+    table = opened()
+    table.throw(4, 1)
+    table.move(0, "13/9")
+    table.hand(0.75, seconds=0.4)
+    table.show(hands=(), dice=(DieAt(4, 0.2, 0.5), DieAt(1, 0.3, 0.5)))
+    table.move(0, "24/23")
+    table.lift()
+    assert (table.plays[2:], alarms(table.referee)) == (["0 41: 24/23 13/9"], [])
+
+
+@pytest.mark.parametrize(("chance", "called"), [(0.003, True), (0.05, False)])
+def test_a_die_is_bent_to_fit_a_play_only_if_it_was_in_doubt(chance, called):
+    table = opened()
+    doubt_die(table, 1, 2, chance)
+    table.turn(0, 31, "13/10 13/11")
+    assert bool(said(table.referee, ev.IllegalPlay)) == called

@@ -85,3 +85,8 @@ def test_a_doubtful_die_needs_a_partner_that_has_no_better(partners, told):
     track = Track(die((3, 5), sure=0.5, peak=0.6), np.zeros(0), 0, True, partners=partners, plain_partners=partners)
     assert (track.presence > 0.5) == told
     assert replace(track, candidate=die((3, 5))).presence > 0.97
+
+
+@pytest.mark.parametrize(("lies", "called"), [((0.7, 0.01, 0.29, 0), False), ((0.01, 0.01, 0.98, 0), True)])
+def test_a_die_that_looks_flat_on_the_surface_is_not_put_on_its_own_shadow(leaning, lies, called):
+    assert (judged(leaning, (3, 5), lies, beside=(3.05, 5)) == "on_checker") == called
