@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any
 
 from companion.hub import protocol as p
@@ -50,12 +51,13 @@ class NextMatch:
         after = membership.paired_after
         since = [journal.listing(one.id) for one in journal.extents(after + 1)] if after is not None else []
         names = set(membership.pairing.settings.get("players", ()))  # one will do: the other may have been respelt
-        if any(one.source == "table" and names.intersection(one.players) for one in since):
+        if any(one.source == "table" and not one.engine and names.intersection(one.players) for one in since):
             return p.Progress(id=id, stage="begun")
         if busy and self._prepared and self._prepared.done():  # others have taken the table
             self._prepared = None
         if not (self._prepared or busy or (snapshot.match.over and now < self._busy_at + RESULT_SECONDS)):
             self._last_id = journal.last_id()
-            command = Prepare(from_json(Settings, membership.pairing.settings))
+            settings = from_json(Settings, membership.pairing.settings)
+            command = Prepare(replace(settings, engine=False))  # a pairing is of two people, whatever the hub says
             self._prepared = self._table.submit(command, "director", snapshot.record_version)
         return p.Progress(id=id, stage="ready" if self._prepared else "waiting")

@@ -158,6 +158,19 @@ def test_a_pairing_outlasts_a_match_that_others_play_at_its_table(room):
     eventually(lambda: table.table.snapshot.settings.players == ("Cy", "Di"))
 
 
+def test_a_pairing_is_never_a_match_against_the_engine(room):
+    table = room.seat(1)
+    room.http.put("tournament", json={"rules": {"engine": True, "length": 3}, "delay": 0})
+    assert not room.hub.tournament.rules["engine"]
+    room.hub.tournament.rules["engine"] = True  # as another hub's might say
+    room.http.put("pairings", content="1: Cy v Di")
+    eventually(lambda: table.table.snapshot.settings == Settings(("Cy", "Di"), 3))
+    table.do(cmd.StartMatch(Settings(("Cy", "Di"), 1).against(engine=True)))  # warming up
+    room.until(1, lambda state: state["live"] and not state["ready"])
+    table.do(cmd.EndMatch())
+    eventually(lambda: table.table.snapshot.settings == Settings(("Cy", "Di"), 3))
+
+
 def test_a_restarted_table_keeps_its_pairing_and_its_open_match_comes_first(room):
     table = room.seat(1)
     room.http.put("pairings", content="1: Cy v Di")

@@ -428,7 +428,15 @@ class Journal:
         tags = dict(settings.tags)
         tagged = tagged_date(tags, None if row["source"] == "import" else started)
         dated = tagged is not None or row["source"] != "import"
-        summary = (row["games"], row["state"], row["source"], row["origin"], tags.get("Event", ""), dated)
+        summary = (
+            row["games"],
+            row["state"],
+            row["source"],
+            row["origin"],
+            tags.get("Event", ""),
+            dated,
+            settings.engine,
+        )
         return Listing(row["id"], tagged or started, played, settings.players, settings.length, score, *summary)
 
 

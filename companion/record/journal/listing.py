@@ -26,6 +26,7 @@ class Listing:
     origin: str  # the name of the video or the file that it came from
     event: str = ""
     dated: bool = True  # false for a file that gives no date: `started` is then when it was imported
+    engine: bool = False  # GNU Backgammon was the second player
 
     def file_name(self, suffix: str = ".mat") -> str:
         left, right = map(file_word, self.players)
