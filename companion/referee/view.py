@@ -8,9 +8,10 @@ from companion.decoding.history import State
 from companion.record import events as ev
 from companion.record.clock import Clock
 from companion.record.events import Carry
-from companion.record.match import Match
+from companion.record.match import Game, Match
 from companion.record.seating import Seating
 from companion.record.settings import ENGINE
+from companion.record.sheet import facing
 from companion.rules import START, Cube, Position, Roll, notation
 from companion.views.words import describe, roll_name
 
@@ -46,6 +47,15 @@ class View:
     starter: int | None = None  # whose the opening throw seems to be, against the engine
     engine_play: ev.Chosen | None = None  # still to be made
     has_cube: bool = False  # the player on turn may double, or might have before the throw
+
+    @property
+    def closed_out(self) -> bool:
+        return _closed_out(self.match.playing)
+
+
+def _closed_out(game: Game | None) -> bool:
+    """Whether the player on turn has no roll, and needs none."""
+    return bool(game and game.turn is not None and not game.roll and facing(game.position, game.turn).closed_out)
 
 
 def alert_of(call: ev.IllegalPlay | ev.ThrowRejected | ev.Warned | ev.Lost, match: Match) -> Alert:
@@ -111,6 +121,8 @@ def _against_the_engine(match: Match, phase: Phase, chosen: ev.Chosen | None, wa
         return f"Play {notation(chosen.moves)} for {name}." if chosen.moves else f"{name} cannot move. Lift the dice."
     if phase == "opening" and watched:
         return f"Throw your die on your right, and {name}'s on your left."
+    if phase == "to_throw" and game and game.turn != ENGINE and _closed_out(game):
+        return "Closed out: double, or end your turn."
     if game is None or game.to_act != ENGINE:
         return None
     if game.open_advice:

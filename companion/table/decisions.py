@@ -39,13 +39,13 @@ def next_command(snapshot: Snapshot, engine: Engine, dice: Random) -> cmd.Comman
     game = match.playing
     if not (game and match.settings.engine) or (view.alert and view.alert.kind != "lost"):
         return None
-    closed_out = game.turn is not None and not game.roll and facing(game.position, game.turn).closed_out
     if game.offer is not None:
         return _reply(match, game, engine) if game.offer != ENGINE else None
     if game.turn == ENGINE and not game.engine_play and (command := _before_the_roll(view, game, engine)):
         return command
-    if closed_out:
-        return cmd.EnterPlay("", player=game.turn)
+    if view.closed_out:
+        may_double = game.turn != ENGINE and view.has_cube and view.roll is None
+        return None if may_double else cmd.EnterPlay("", player=game.turn)
     if ENGINE not in (game.turn, view.starter):
         return None
     if view.roll is None:

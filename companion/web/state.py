@@ -54,6 +54,7 @@ def state(snapshot: Snapshot, role: Role) -> Json:
         "offer": view.offer,
         "clock": clock(view.clock) if view.clock else None,
         "may_double": view.has_cube and view.phase == "to_throw",
+        "closed_out": view.closed_out,
         "helped": settings.helped,
         "engine_play": _drawn(view.engine_play, match) if view.engine_play else None,
         "advice": _advice(match) if settings.helped and not match.over else None,

@@ -6,6 +6,7 @@ from companion.record import events as ev
 from companion.record.seating import Seating
 from companion.record.settings import ENGINE
 from companion.record.sheet import facing
+from companion.referee.commands import EndTurn
 from companion.rules import START, legal_plays
 from companion.sim.choices import good_play, wrong_play
 from companion.sim.habits import Habits
@@ -77,6 +78,9 @@ class Solo:
             player = 1 - player
             if facing(top.position, player).closed_out:
                 yield from self.double(player, turn)
+                if player != ENGINE and self.view.closed_out:
+                    self.table.submit(EndTurn(player=player))
+                    yield from self.rest()
                 player = 1 - player
             yield from self.double(player, turn)
             if not self.view.match.playing:

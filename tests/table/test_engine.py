@@ -194,6 +194,7 @@ def decision(view):
 
 
 WINNING = position({2: 2}, {1: 2})
+CLOSED_OUT = position({25: 1, 6: 5, 5: 5, 4: 4}, {13: 3, 6: 2, 5: 2, 4: 2, 3: 2, 2: 2, 1: 2})
 MONEY = replace(SOLO, length=0, beavers=True, strength=4)
 
 
@@ -213,6 +214,38 @@ MONEY = replace(SOLO, length=0, beavers=True, strength=4)
 )
 def test_its_cube_and_its_resignations(view, command):
     assert decision(view) == command
+
+
+def test_a_closed_out_player_is_passed_over_only_without_the_cube():
+    assert decision(at(CLOSED_OUT, 0, cube=Cube(2, ENGINE))) == cmd.EnterPlay("", player=0)
+    assert decision(at(CLOSED_OUT, ENGINE)) == cmd.EnterPlay("", player=ENGINE)
+    assert decision(at(CLOSED_OUT, 0)) is None
+
+
+@pytest.mark.parametrize("does", ["double", "throw", "end_turn"])
+def test_a_closed_out_player_doubles_throws_or_ends_the_turn_on_the_board(journal, does):
+    def script(top):
+        top.position = CLOSED_OUT
+        yield from solo.rest()
+        solo.table.submit(cmd.TakeBoard(0, Seating().home))
+        yield from solo.rest(6)
+        assert (solo.view.turn, solo.view.text) == (0, "Closed out: double, or end your turn.")
+        if does == "double":
+            solo.table.submit(cmd.EnterCube("double"))
+            yield from solo.until(lambda: solo.view.cube.value == 2)
+            top.move_cube(0, 2, "top")
+        elif does == "throw":
+            top.dice = {0: (top.die(3, True, 0), top.die(1, True, 0))}
+            yield from solo.rest()
+            top.lift(0, 0)
+        else:
+            solo.table.submit(cmd.EndTurn(player=0))
+        yield from solo.until(lambda: solo.view.engine_play)
+
+    solo = Solo(0)
+    game = watched(journal, solo, script(solo.top), replace(SOLO, score=(0, 2), crawford=False, engine_rolls=True)).game
+    kinds = [turn.kind for turn in game.turns if turn.kind != "board"]
+    assert kinds == (["double", "take", "play"] if does == "double" else ["play"])
 
 
 def test_the_tutor_offers_back_the_throw_after_a_missed_double():

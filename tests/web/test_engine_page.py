@@ -1,8 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.record import events as ev
 from companion.record.gnubg import find_gnubg
+from companion.record.match import Record
+from companion.record.seating import Seating
 from companion.referee import commands as cmd
+from companion.rules import position
+from tests.table.matches import store
 from tests.web.pages import MATCH, button, tap
 
 SPEECH = """
@@ -54,5 +59,15 @@ def test_a_hint_a_blunder_taken_back_and_the_engines_reply(tapped, visit):
     expect(page.locator(".drafted")).to_be_visible()
     tap(page, "point", 8, 5, 6, 5)
     button(page, "Done").press("Enter")
-    expect(page.locator(".result")).to_contain_text("Its turn")
+    expect(page.locator(".result")).to_contain_text("GNU BG: ")
     assert "GNU BG plays" in page.evaluate("spoken.at(-1)")
+
+
+def test_a_closed_out_player_ends_the_turn_with_no_throw(tapped, visit):
+    board = position({25: 1, 6: 5, 5: 5, 4: 4}, {13: 3, 6: 2, 5: 2, 4: 2, 3: 2, 2: 2, 1: 2})
+    id = store(tapped.journal, Record([ev.MatchStarted(MATCH), ev.GameStarted(Seating()), ev.BoardTaken(board, 0)]))
+    tapped.table.resume(id).result(30)
+    page = visit(tapped.url)
+    expect(button(page, "Double")).to_be_visible()
+    button(page, "End the turn").tap()
+    expect(page.locator(".moment h2")).to_have_text("Bo to throw")

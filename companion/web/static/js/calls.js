@@ -106,7 +106,8 @@ export function momentCard(state, draft) {
   const won = result && h("p.result", {}, icon("cup"), result);
   const hand = byHand(state);
   const entering = plays(state) && hand.dice;
-  const double = plays(state) && hand.cube && state.may_double && !enginesTurn(state);
+  // While a player is closed out, a cube on the board could be either side's double.
+  const double = plays(state) && (hand.cube || state.closed_out) && state.may_double && !enginesTurn(state);
   const throwing = between || (state.phase === "to_throw" && !(enginesTurn(state) && state.settings.engine_rolls));
   const middle = draft ? drafted(draft) : entering && throwing && rollPad(state);
   return h(
@@ -125,9 +126,10 @@ export function momentCard(state, draft) {
 }
 
 /** With no board to make it on, the engine's turn is over at once, so it stays in view for a while. */
-function enginesLast({ turns, phase }) {
-  const { by, roll, text } = turns.at(-1) ?? {};
-  return by === "engine" && phase === "to_throw" && h("p.result", {}, `Its turn: ${roll ? `${rollName(roll)}, ` : ""}${text}`);
+function enginesLast({ turns, phase, settings }) {
+  const { by, player, roll, text } = turns.at(-1) ?? {};
+  const said = `${settings.players[ENGINE]}: ${roll ? `${rollName(roll)}, ` : ""}${text}`;
+  return by === "engine" && player === ENGINE && phase === "to_throw" && h("p.result", {}, said);
 }
 
 function offers(state) {
@@ -141,6 +143,10 @@ function offers(state) {
   if (enginesTurn(state)) return null;
   if (state.phase === "doubled")
     return actions(reply("Take", "take"), reply("Pass", "pass"), canBeaver(state) && reply("Beaver", "beaver"));
+  if (state.closed_out && state.phase === "to_throw" && (state.settings.engine || byHand(state).dice)) {
+    const pass = button("End the turn", () => command("end_turn", { player: state.turn }));
+    return h(".pair", {}, pass, enginesLast(state));
+  }
   return state.phase === "to_play" && byHand(state).dice && actions(button("End the turn", () => command("end_turn")));
 }
 
