@@ -1,6 +1,7 @@
 """Which turns of a match need a person's look, and the likeliest ways to settle each."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from companion.record import events as ev
@@ -84,14 +85,15 @@ def _to_the_same_end(turn: Turn, player: int, settings: Settings) -> Iterator[Ch
 
 
 def _nearest_plays(turn: Turn, player: int, roll: Roll, settings: Settings) -> Iterator[Choice]:
-    """The other legal plays of the roll: first those that share most moves with the one written, then its end."""
+    """The other legal plays of the roll, those most like the one written first."""
     before, after = facing(turn.before, player), facing(turn.after, player)
     written = _moved(before, turn)
 
-    def distance(play: Play) -> tuple[int, int, int]:
+    def distance(play: Play) -> tuple[int, int, int, int, str]:
         shared = {move[:2] for move in play.moves} & {move[:2] for move in turn.moves}
-        apart = sum(abs(one - other) for one, other in zip(play.result.mover, written, strict=True))
-        return apart, -len(shared), len(shifts(play.result, after))
+        apart = [one - other for one, other in zip(play.result.mover, written, strict=True)]
+        pips = sum(map(abs, accumulate(apart)))  # by which checkers must be carried to make one of the other
+        return sum(map(abs, apart)), -len(shared), len(shifts(play.result, after)), pips, play.notation
 
     legal = legal_plays(before, roll, settings.hit_and_run) or (Play((), before),)
     plays = [play for play in legal if play.result != after]

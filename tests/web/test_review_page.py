@@ -10,6 +10,7 @@ from companion.record.files import parse_match, write_mat
 from companion.record.seating import Seating
 from companion.referee.commands import Accept, EndMatch, EnterPlay, EnterRoll, StartMatch
 from tests.referee.tables import Table, misread
+from tests.standins.waiting import eventually
 from tests.table.matches import store
 from tests.web.pages import DESKTOP, MATCH, SLOW_NETWORK, SMALL_TEXT, button, enter, filmed
 
@@ -95,7 +96,7 @@ def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):
     page.keyboard.press("1")
     expect(step.locator(".tag")).to_have_text("Conflict")
     assert "Illegal" not in write_mat(tapped.journal.sheet(1))
-    expect(step.locator(".choice").first).to_contain_text("6/5")
+    expect(step.locator(".choice").first).to_contain_text("24/22 6/5")
     page.keyboard.press("1")
     expect(page.locator(".toast")).to_have_text("Nothing is left to check.")
     expect(to_check).to_have_text("To check")
@@ -105,6 +106,21 @@ def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):
         if left == 1:
             page.keyboard.press("Enter")
         expect(to_check).to_have_text(f"To check{left}")
+
+
+def test_a_choice_goes_on_to_the_next_check_though_its_reload_is_overtaken(tapped, visit):
+    page = review(tapped, visit, filmed(*OPENING, inferred=(0, 2)), script=SLOW_NETWORK, **DESKTOP)
+    held = []
+    page.route("**/api/matches/1", lambda route: held.append(route))
+    page.evaluate("deafen()")
+    with page.expect_request("**/api/matches/1"):
+        page.keyboard.press("1")
+    with page.expect_request("**/api/matches/1"):
+        eventually(lambda: page.evaluate("hear(), deafen(), true") and len(held) > 1)
+    for route in held:
+        with page.expect_response("**/api/matches/1"):
+            route.continue_()
+    expect(page.locator(".step")).to_contain_text("24/23 13/11")
 
 
 def test_turns_are_added_and_taken_out(tapped, visit):

@@ -1,9 +1,12 @@
 """Starting and recovering, the list of matches, a player's page, and the overlay."""
 
+import io
 from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from companion.record import events as ev
@@ -12,11 +15,12 @@ from companion.record.files import parse_match
 from companion.record.journal.importing import import_sheet
 from companion.record.seating import Seating
 from companion.record.settings import Settings
-from companion.referee.commands import EnterRoll, Resign
+from companion.referee.commands import EnterRoll, Resign, StopClock
 from companion.rules import START, Cube, Move, position_id
 from companion.sighting import sure_of
 from companion.sim.players import Players
 from companion.sources.source import Source
+from companion.vision.problems import SENTENCES
 from tests.table.matches import EVENING, store
 from tests.web.pages import COUNT_TONES, DESKTOP, MATCH, SMALL_TEXT, button, enter, filmed, tap
 from tests.web.served import ServedTable
@@ -201,3 +205,30 @@ def test_the_overlay_never_runs_live_for_a_delay_that_it_cannot_read(tapped, vis
     page = visit(f"{tapped.url}overlay?delay={delay}", **OBS)
     expect(page.get_by_role("alert")).to_contain_text("cannot be read")
     assert tapped.server.viewers == 0
+
+
+def test_players_are_told_while_the_picture_is_too_poor_and_watchers_are_not(served, visit, monkeypatch):
+    enter(served, "31 8/5 6/5")
+    player, watcher = visit(served.url), visit(f"{served.url}?as=watcher")
+    monkeypatch.setattr(served.source, "flaws", lambda: (SENTENCES["dark"],))
+    expect(player.locator(".trouble")).to_have_text(SENTENCES["dark"])
+    served.do(EnterRoll((4, 2)))
+    expect(watcher.locator(".moment")).to_contain_text("4-2")
+    expect(watcher.locator(".trouble")).to_have_count(0)
+    monkeypatch.setattr(served.source, "flaws", tuple)
+    expect(player.locator(".trouble")).to_have_count(0)
+
+
+@pytest.mark.parametrize("screen", ["", "clock"])
+def test_an_accent_on_a_capital_is_not_cut_off(tapped, visit, screen):
+    enter(tapped, "31 8/5 6/5", settings=replace(MATCH, players=("İda", "Åsa"), clock=True))
+    tapped.do(StopClock())
+    page = visit(f"{tapped.url}#/{screen}")
+    expect(page.locator(".half .name").last).to_be_visible()
+
+    def picture():
+        return np.asarray(Image.open(io.BytesIO(page.screenshot(animations="disabled"))), int)
+
+    clipped = picture()
+    page.locator(".name, .moment h2").evaluate_all("all => all.forEach((one) => (one.style.overflow = 'visible'))")
+    assert abs(picture() - clipped).max() < 30  # a letter differs from its ground by over 100

@@ -170,3 +170,12 @@ def test_a_film_chosen_on_the_page_ends_in_its_review(tapped, visit, game, monke
     )
     assert plays(match) == plays(truth) and match.score == truth.score
     assert not left_over(tapped)
+
+
+def test_a_video_that_waits_for_a_match_says_to_keep_the_page_open(tapped, visit):
+    tapped.do(StartMatch(MATCH))
+    page = visit(f"{tapped.url}#/matches")
+    page.get_by_role("link", name="Open a video").tap()
+    page.get_by_label("Choose files").set_input_files({"name": "a.mp4", "mimeType": "video/mp4", "buffer": b"film"})
+    button(page, "Transcribe").tap()
+    expect(page.locator(".video")).to_contain_text("over or paused. Keep this page open.")

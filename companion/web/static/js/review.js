@@ -41,14 +41,19 @@ export function reviewScreen(state, id, startAt) {
     scrollTo({ top: 0, behavior: "smooth" });
   });
   const element = h(".review");
-  let match, heard;
-  let [steps, lines, at, tab, asked] = [[], new Map(), 0, "all", 0];
+  let match, heard, loading;
+  let [steps, lines, at, tab] = [[], new Map(), 0, "all"];
+
+  /** A load that a newer one overtakes ends with that one, so whoever waits for it never acts on the old steps. */
+  function load(number = steps[at]?.number) {
+    const own = get(`matches/${id}`)
+      .catch(failed)
+      .then((loaded) => (own === loading ? loaded && show(loaded, number) : loading));
+    return (loading = own);
+  }
 
   /** Stays on the step with this number, or in its place if it has gone. */
-  async function load(number = steps[at]?.number) {
-    const turn = ++asked;
-    const loaded = await get(`matches/${id}`).catch(failed);
-    if (!loaded || turn !== asked) return;
+  function show(loaded, number) {
     const stayed = match && steps[at]?.number;
     match = loaded;
     steps = match.played.flatMap((game, index) => game.steps.map((step) => Object.assign(step, { game: index })));

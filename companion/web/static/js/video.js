@@ -8,10 +8,10 @@ import { icon } from "./icons.js";
 import { boardOf } from "./scoreboard.js";
 import { settingsForm } from "./settings.js";
 import { send, sending } from "./upload.js";
+import { clockTime } from "./words.js";
 
 const POLL_MS = 500;
 const amount = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const running = (job) => ["receiving", "following"].includes(job.stage);
 const trouble = (text) => h("p.trouble", {}, icon("warning"), text[0].toUpperCase() + text.slice(1));
 const sendAll = (job, files) => void send(job, files).catch((error) => toast(error.message));
@@ -98,11 +98,12 @@ function progress(job, changed) {
     const receiving = job.stage === "receiving";
     Object.assign(bar, receiving ? { max: size, value: job.received } : { max: job.length ?? 1, value: job.seconds });
     if (!receiving && !job.length) bar.removeAttribute("value");
-    doing.textContent = job.waiting
-      ? "Waiting until the match at the table is over or paused."
+    const stage = job.waiting
+      ? "Waiting until the match at the table is over or paused"
       : receiving
-        ? `Sending: ${amount(job.received)} of ${amount(size)}. Keep this page open.`
-        : `Following: ${clock(job.seconds)}${job.length ? ` of ${clock(job.length)}` : ""}. You may leave this page.`;
+        ? `Sending: ${amount(job.received)} of ${amount(size)}`
+        : `Following: ${clockTime(job.seconds)}${job.length ? ` of ${clockTime(job.length)}` : ""}`;
+    doing.textContent = `${stage}. ${job.next ? "Keep this page open" : "You may leave this page"}.`;
     const elsewhere = Boolean(job.next) && sending.id !== job.id;
     redraw(stalled, elsewhere, () => elsewhere && fileButton("If it has stopped, choose the same files to go on", goOn));
     followed.hidden = !job.table;
