@@ -11,6 +11,7 @@ from typing import NamedTuple
 AT_REST = 0.15  # a clear board must lie still this long to be observed
 UNDER_HANDS = 1.0  # and one with a hand over it, or the dice still down, this long
 STILL = 1.0  # after this, half a play with the dice lifted is no longer a pause
+FIRST_MOVE = 0.5  # dice that lie for this long after a hand has come to the checkers were not snatched up first
 PARTNER = 0.5  # a die waits this long for the other one
 PUSH = 1.0  # dice that show the same again within this, somewhere else, were only pushed
 TOGETHER = 1.5  # dice that come to rest within this were thrown together

@@ -64,8 +64,8 @@ class Search(Context):
         pending = min(tuning.LOST, *(self._moving_cost(history, player) for player in history.on_turn))
         in_hand = any(throw.lifted is None for throw in self.waiting(history.state).landed)
         reopens = not history.reopened and pending == tuning.LOST and self.in_view and not in_hand
-        if pending == tuning.LOST and not history.state.opening:  # it is no better off than a game that is over
-            cost += self._idle_cost(history.state)
+        if not history.state.opening:  # it is no better off than a game that is over
+            cost += self._idle_cost(history.state) if pending == tuning.LOST else self._set_up_cost(history.state)
         moving = history.at_rest(cost + tuning.REOPENED * reopens, waiting)
         moving.owed, moving.pending = history.owed, max(pending, history.owed)
         moving.reopened, moving.moving_since = history.reopened or reopens, history.moving_since or self.seen.t
@@ -109,12 +109,16 @@ class Search(Context):
         return min(costs, default=math.inf)
 
     def _idle_cost(self, state: State) -> float:
-        """Between games the board may hold anything, but one that shows the starting position has been set up."""
-        left_lying = state.position != START and self.fresh.cost(state.seating, state.position) < self.start[0]
+        """Between games the board may hold anything, but nobody throws."""
         thrown = self.seen.cause == "throw" and is_plain(self.seen.throws[-1]) and not self.unwatched
+        return max(self._set_up_cost(state), tuning.IDLE_THROW * thrown)
+
+    def _set_up_cost(self, state: State) -> float:
+        """A board that shows the starting position has been set up for another game."""
+        left_lying = state.position != START and self.fresh.cost(state.seating, state.position) < self.start[0]
         if left_lying or self.seen.hidden.sum() > CHECKERS:
-            return tuning.IDLE_THROW * thrown
-        return min(max(tuning.SET_UP - self.start[0], tuning.IDLE_THROW * thrown), tuning.LOST)
+            return 0.0
+        return min(max(tuning.SET_UP - self.start[0], 0.0), tuning.LOST)
 
     def _cube_cost(self, history: History) -> float:
         """Charged when the cube has moved, and in part at each throw while it lies at odds with the history."""

@@ -95,8 +95,11 @@ class Transitions:
         """A throw that landed before the play was made would have been this player's."""
         price, waiting = self._context.unseen_price, self._context.waiting(history.state)
         passed_over = sum(max(waiting.drop[each.t], tuning.SNATCHED * throws.is_plain(each)) for each in waiting.landed)
+        began = history.moving_since or math.inf
+        lay_there = any(throws.is_plain(each) and each.t < began < (each.lifted or math.inf) for each in waiting.landed)
         if price < tuning.UNSEEN or first or history.state.opening:  # else there has been no time for it
-            price += passed_over + tuning.BESIDE_DICE * (price == tuning.UNSEEN and passed_over >= tuning.RETHROWN)
+            beside_dice = price == tuning.UNSEEN and (lay_there or passed_over >= tuning.RETHROWN)
+            price += passed_over + tuning.BESIDE_DICE * beside_dice
             yield from self._plays(history, player, None, price)
 
     def _plays(self, history: History, player: int, throw: Throw | None, price: float) -> Iterator[History]:

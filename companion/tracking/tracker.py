@@ -37,7 +37,7 @@ class Tracker:
         self._due: Cause | None = None
         self._unobserved, self._was_busy, self._observed_at = self._hidden, False, 0.0  # at the last observation
         self._rested = False  # the last observation may have been of a pause in the play
-        self._played_beside = -1.0  # the last throw that was seen lying during its play
+        self._began = self._dice_seen = -1.0  # when a hand came to the last throw's first move; and it was last in view
         self._snatches = deque[float](maxlen=2)  # the last throws that were lifted during their play
 
     @property
@@ -118,7 +118,9 @@ class Tracker:
         self._since = np.where(hidden, self._since, np.append(sighting.since, sighting.since[-1]))
         changed = self._costs.argmin(axis=1) != before
         if changed.any():
-            self._note_snatch(float(self._seen_at[changed].max()))
+            touched = float(self._seen_at[changed].max())
+            self._note_snatch(touched)
+            self._began = touched if any(self._played <= each.t for each in self.dice.throws[-1:]) else self._began
             self._played = t
         self._seen_at[~(hidden & self._hidden)] = t
         self.blind = bool(hidden[:PLACES].all())
@@ -151,11 +153,11 @@ class Tracker:
             self.dice.change(throw, snatched=habit or throw.snatched or throw.t in self._snatches)
 
     def _note_dice_during_play(self) -> None:
-        """Dice that were never seen lying beside a moved checker may have gone before it was moved."""
+        """Dice that were last seen before a hand came to the checkers may have gone before any was moved."""
         for throw in self.dice.throws[-1:]:
-            if self._played > throw.t and self.dice.in_view(throw):
-                self._played_beside = throw.t
-            elif self._played > throw.t != self._played_beside and throw.lifted == self.t:
+            if self.dice.in_view(throw):
+                self._dice_seen = self.t
+            elif throw.lifted == self.t and self._began > max(throw.t, self._dice_seen - tuning.FIRST_MOVE):
                 self.dice.change(throw, snatched=True)
 
     def _read_cube(self, sighting: Sighting) -> None:

@@ -7,7 +7,7 @@ from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
 from companion.referee.referee import Referee
 from companion.rules import START, position
-from companion.sim.scene import DieAt
+from companion.sim.scene import DieAt, HandAt
 from tests.referee.tables import Table, alarms, opened, said
 
 
@@ -108,3 +108,19 @@ def test_a_set_up_that_is_wrong_from_the_first_look_is_pointed_out():
     table.move(0, "8/7")
     table.show(4)
     assert (table.referee.view().alert.kind, table.referee.events) == ("set_up", [])
+
+
+def test_the_last_play_before_a_resignation_outlasts_the_setting_up():
+    light = {6: 5, 5: 4, 4: 2, 3: 2, 2: 1}
+    table = Table(position({6: 3, 4: 2, 3: 1, 2: 1, 1: 4}, light))
+    table.throw(6, 3)
+    table.position = position({6: 2, 4: 2, 2: 1, 1: 4}, light)
+    table.lift()
+    table.position = position({6: 3, 4: 2, 2: 1, 1: 4}, light)
+    table.hand(0.9, seconds=1.2)
+    table.position = position({24: 2, 13: 5, 8: 3, 6: 5}, light)
+    table.hand(0.02, 0.55, 1.2)
+    table.show(1.2, hands=(*(HandAt(x, 0.3, "top") for x in (0.35, 0.65, 0.85)), HandAt(0.02, 0.7, "bottom")))
+    table.set_up()
+    table.referee.finish(table.t)
+    assert [turn.text for turn in table.referee.match.games[0].turns[1:]] == ["6/off 3/off", "Resigns a single game"]

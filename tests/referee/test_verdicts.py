@@ -7,7 +7,7 @@ import pytest
 
 from companion.record import events as ev
 from companion.referee.commands import Answer
-from companion.rules import position
+from companion.rules import parse_moves, position
 from companion.sim.scene import HandAt
 from tests.referee.tables import OPENED, Table, alarms, doubt_die, labels, misread, opened, said, words
 
@@ -186,3 +186,24 @@ def test_an_illegal_play_that_stands_is_marked_if_its_roll_was_hard_to_read(chan
     table.turn(0, 62, "13/11")
     table.turn(1, 21, "13/11 6/5")
     assert [(stood.roll, stood.mark) for stood in said(table.referee, ev.IllegalStood)] == [((6, 2), mark)]
+
+
+def test_a_miscount_beside_dice_that_may_be_cocked_is_no_turn_with_other_dice():
+    table = opened()
+    table.distort = lambda seen: replace(seen, dice=tuple(replace(die, lies=(0.88, 0.12, 0, 0)) for die in seen.dice))
+    table.throw(3, 1)
+    table.move(0, "13/10")
+    table.move(0, "13/11")
+    table.lift()
+    assert alarms(table.referee) == ["illegal_play"]
+
+
+def test_half_a_play_is_called_if_the_dice_still_lay_there_when_it_was_begun():
+    table = opened()
+    table.throw(2, 1, x=0.2)
+    table.show(1, hands=(HandAt(0.9, 0.2, "top"),))
+    table.show(0.2, hands=(HandAt(0.9, 0.21, "top"),))
+    table.position = table.position.moved(parse_moves("24/23"))
+    table.show(1, hands=(HandAt(0.9, 0.2, "top"), HandAt(0.25, 0.5, "bottom")))
+    table.show(3, dice=(), hands=())
+    assert alarms(table.referee) == ["illegal_play"]
