@@ -45,7 +45,7 @@ class Geometry:
     def extent(self) -> Array:
         return np.array([self.width, self.depth])
 
-    @property
+    @cached_property
     def corners(self) -> Corners:
         return as_corners(self.pixels(UNIT_SQUARE * self.extent))
 

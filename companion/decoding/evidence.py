@@ -22,7 +22,7 @@ Cells = NDArray[np.intp]
 _ROWS = np.arange(ROWS)
 _STARTS = _ROWS * len(COUNTS) + CHECKERS
 _TOTALS = np.arange(CHECKERS + 1)
-_ADDED = _TOTALS[:, None] - _TOTALS
+_ADDED = _TOTALS - _TOTALS[:, None]
 # One checker set squarely on a full row may change nothing that can be seen.
 _VISIBLE = ~((np.abs(COUNTS[:, None]) >= 5) & (COUNTS * np.sign(COUNTS[:, None]) >= 5))
 
@@ -161,10 +161,10 @@ class Evidence:
         table = self._table + shift * np.abs(np.arange(len(COUNTS)) - columns[:, None])
         # least[n][d, l] is the least cost of the bar and the first n places, with d dark and l light checkers on them.
         least = [table[PLACES, CHECKERS:, None] + table[PLACES + 1, CHECKERS:]]
-        for row in table[:PLACES]:
-            dark, light = (np.where(_ADDED < 0, np.inf, row[CHECKERS + sign * _ADDED]) for sign in (-1, 1))
-            last = least[-1]
-            least.append(np.minimum((dark[:, :, None] + last).min(axis=1), (light + last[:, None, :]).min(axis=2)))
+        added = (np.where(_ADDED < 0, np.inf, table[:PLACES, CHECKERS + sign * _ADDED]) for sign in (-1, 1))
+        for dark, light in zip(*added, strict=True):  # NumPy is quickest along the first axis
+            more_dark, more_light = dark[:, :, None] + least[-1][:, None], light[:, None] + least[-1].T[:, :, None]
+            least.append(np.minimum(more_dark, more_light).min(axis=0))
         on_board = [
             [CHECKERS - each[player][OFF] for each in (near, before or near)]
             for player in (seating.dark, 1 - seating.dark)
