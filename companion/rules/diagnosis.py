@@ -12,19 +12,19 @@ from companion.rules.writing import notation
 
 
 class Fault(StrEnum):
-    MISCOUNT = "miscount"
-    DIE_UNPLAYED = "die_unplayed"
-    LOWER_DIE = "lower_die"
-    BLOCKED_POINT = "blocked_point"
-    BAR_IGNORED = "bar_ignored"
-    BLOT_NOT_LIFTED = "blot_not_lifted"
+    MISCOUNT = "miscount"  # moved by numbers that were not thrown
+    DIE_UNPLAYED = "die_unplayed"  # left a die that could be played
+    LOWER_DIE = "lower_die"  # played the lower die when only one could be played
+    BLOCKED_POINT = "blocked_point"  # landed on one, or went by way of it
+    BAR_IGNORED = "bar_ignored"  # moved with a checker still on the bar
+    BLOT_NOT_LIFTED = "blot_not_lifted"  # hit, but did not put the blot on the bar
     BACKWARD = "backward"
-    EARLY_BEAR_OFF = "early_bear_off"
-    WRONG_BEAR_OFF = "wrong_bear_off"
-    OPPONENT_MOVED = "opponent_moved"
-    TOO_MANY_MOVES = "too_many_moves"
-    CANNOT_MOVE = "cannot_move"
-    HIT_AND_RUN = "hit_and_run"
+    EARLY_BEAR_OFF = "early_bear_off"  # before all the checkers were home
+    WRONG_BEAR_OFF = "wrong_bear_off"  # from a point that the roll does not allow
+    OPPONENT_MOVED = "opponent_moved"  # moved one of the opponent's checkers
+    TOO_MANY_MOVES = "too_many_moves"  # moved more checkers than there were dice
+    CANNOT_MOVE = "cannot_move"  # moved on a roll that cannot be played
+    HIT_AND_RUN = "hit_and_run"  # at home, where that is not allowed
 
 
 class Shift(NamedTuple):

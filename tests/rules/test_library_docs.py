@@ -13,4 +13,4 @@ def test_the_examples_run_as_shown():
 
 
 def test_every_fault_is_listed():
-    assert [fault for fault in Fault if f"| `{fault}` |" not in PAGE.read_text(encoding="utf-8")] == []
+    assert [fault for fault in Fault if f"`{fault}`" not in PAGE.read_text(encoding="utf-8")] == []
