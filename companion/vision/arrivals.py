@@ -10,7 +10,7 @@ import numpy as np
 from calibration.colours import lab
 from calibration.geometry import Geometry
 from companion.vision import tuning
-from companion.vision.candidates import Candidate, Proposal, find_candidates
+from companion.vision.candidates import ODD_TOP, USUAL_EDGE, Candidate, Proposal, find_candidates
 from companion.vision.changes import changes
 from companion.vision.dice import lies_on_surface
 from companion.vision.difference import likeness
@@ -83,8 +83,9 @@ class Arrivals:
         surface: EmptySurface,
         t: float,
         new_checkers: Array = NO_CHECKERS,
+        odd_checkers: Array = NO_CHECKERS,
     ) -> None:
-        """`new_checkers` are the spots of the checkers that were not there at the last reading."""
+        """`new_checkers` were not there at the last reading, and `odd_checkers` have a middle like no other's."""
         former = [
             track
             for track in self.tracks
@@ -110,6 +111,7 @@ class Arrivals:
         known = [track.candidate for track in self.tracks]
         hints = [track.candidate.hint for track in former if not like_surface(*track.candidate.hint[:2])]
         hints += filter(worth_a_look, changes(squaring, new, still.maps, self.die_edge))
+        hints += filter(worth_a_look, ((top, self.die_edge or USUAL_EDGE, ODD_TOP) for top in odd_checkers))
         found = find_candidates(frame, squaring, still.maps, known, self.die_edge, hints, worth_a_look)
         dice = [each for each in found if each.is_die and each.presence > 0.5 and each not in known]
         if len(dice) == 1 + len(former):

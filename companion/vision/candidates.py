@@ -23,6 +23,7 @@ MOST_ZOOMED = 8_000_000  # pixels put through the net at once, which a 2 GB Pi h
 STEEP = 0.62  # a slant from which one die is drawn out to the length of two
 MOST_ON_A_TABLE = 28  # proposals worth a close look
 HINTED = 0.25  # the peak that a change of the right size counts for
+ODD_TOP = 0.5  # one that has made a checker's middle like no other's, where the net sees only a logo
 OFFERED = 1.5  # and one of a cube's size: from overhead a cube looks like a badge, but no badge arrives
 PEAK_ODDS = ((0.05, HINTED, 0.7, 1, OFFERED), (-5, -1.8, 2.5, 2.5, 4.2))  # peaks, and the log odds that they give
 ZOOMED_EDGE, ZOOMED_SIDE = 0.55, 96  # the size in pitches at which the net parts dice best, and pixels to show it

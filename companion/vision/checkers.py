@@ -10,7 +10,7 @@ from calibration.geometry import Geometry
 from calibration.sides import part
 from companion.sighting import CHECKERS, PLACES
 from companion.vision.nets import STRIDE, Array, Map, brightest, chance
-from companion.vision.patterns import pattern_match
+from companion.vision.patterns import odd_ones, pattern_match
 from companion.vision.peaks import distances, peaks
 from companion.vision.squared import Squaring
 from companion.vision.surface import EmptySurface
@@ -60,6 +60,11 @@ class Checkers:
         sure = (self.presence > 0.5) & (self.places != BAR)
         tidy = (np.abs(self.aside[sure]) < 0.3) & (self.places[sure] != NO_PLACE)
         return bool(sure.sum() >= 4 and tidy.mean() >= 0.85)
+
+    def odd_ones(self, squaring: Squaring, picture: Array) -> Array:
+        """The tops that may have a die in their very middle, which the net takes for a logo."""
+        tops = self.tops[self.presence > 0.5]
+        return np.asarray(tops[odd_ones(picture, squaring.pixels(tops))])
 
     def not_among(self, earlier: "Checkers") -> Array:
         """The tops of those that were not there before."""

@@ -16,7 +16,6 @@ from companion.vision.counting import best_layout, likelihoods
 from companion.vision.dice import judge_cube, judge_die
 from companion.vision.difference import grown
 from companion.vision.nets import PITCH, STRIDE, Array, Map, chance, maps_of
-from companion.vision.patterns import odd_ones
 from companion.vision.peaks import distances
 from companion.vision.squared import Squaring
 from companion.vision.surface import share_of_rim
@@ -113,8 +112,7 @@ def read(frame: Array, squaring: Squaring) -> BoardReading:
     picture = squaring(frame)
     maps = maps_of("boards", picture)
     checkers = find_checkers(squaring, picture, maps)
-    tops = checkers.tops[checkers.presence > 0.5]  # the net may take a die in the very middle of one for its logo
-    hints = [(top, USUAL_EDGE, HINTED) for top in tops[odd_ones(picture, squaring.pixels(tops))]]
+    hints = [(top, USUAL_EDGE, HINTED) for top in checkers.odd_ones(squaring, picture)]
     candidates = find_candidates(frame, squaring, maps, hints=hints)
     reading = interpret(squaring, picture, maps, checkers, candidates)
     layout, unsure = best_layout(reading.places, reading.bar)

@@ -78,7 +78,8 @@ class Watcher(BaseWatcher):
         new_checkers = checkers.not_among(earlier.checkers) if earlier else NO_CHECKERS
         # A die that lands can shift a checker's peak, or pass for one. Only a checker changes the whole rim.
         new_checkers = new_checkers[share_of_rim(squaring, new_checkers, update.pixels) > 0.4]
-        self._arrivals.update(frame, squaring, still, update, placed.motion, placed.surface, t, new_checkers)
+        odd = checkers.odd_ones(squaring, still.picture)
+        self._arrivals.update(frame, squaring, still, update, placed.motion, placed.surface, t, new_checkers, odd)
         tracks = {
             track.candidate: track
             for track in self._arrivals.tracks

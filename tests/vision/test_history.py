@@ -55,6 +55,14 @@ def test_a_die_thrown_again_to_the_same_spot_is_new(film, again):
     assert after[again.value] > before[6] and after[2] == before[2]
 
 
+def test_a_die_in_the_very_middle_of_a_checker_is_no_logo():
+    camera = SimCamera(8038, (1280, 720))
+    film = Film(camera, Watcher(corners=camera.corners))
+    film.show(Scene(START))
+    look = film.show(Scene(START, (DieAt(5, 0.04, 0.1, "on_checker"), DICE[0])))
+    assert sorted(die.lie for die in look.dice if die.presence > 0.9) == ["on_checker", "valid"]
+
+
 def test_a_knock_is_followed_at_once_and_what_was_learnt_stays(film):
     before, after = film.show(Scene(START, DICE)), film.show(Scene(START, DICE, knock=(0.06, 0.02)), 4)
     assert after.clear and (after.since == before.since).all()
