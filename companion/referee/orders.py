@@ -178,13 +178,16 @@ class Orders:
             return
         follower.close_turn(tapping=True)
         game, hand = self._entries.begin(), follower.calls.in_hand
+        settings = self._scorer.match.settings
         if game.opening and not hand and not follower.moving:
-            self._entries.roll(roll, player)
-            follower.restart()
-        else:
-            if not hand and game.turn is not None and player in (None, game.turn) and len(on_turn(game)) == 1:
-                self._scorer.add(ev.Rolled(game.turn, ordered(roll)))
-            follower.tap(Throw(self._scorer.t, given=ordered(roll), player=player))
+            if player is not None or roll[0] == roll[1] or settings.opening == "afresh" or settings.engine:
+                self._entries.roll(roll, player)
+                follower.restart()
+                return
+            follower.restart(keep_dice=True)  # the starter is whoever moves, in whichever order the dice were tapped
+        if not hand and game.turn is not None and player in (None, game.turn) and len(on_turn(game)) == 1:
+            self._scorer.add(ev.Rolled(game.turn, ordered(roll)))
+        follower.tap(Throw(self._scorer.t, given=ordered(roll), player=player))
 
     def _reread(self, throw: Throw, roll: Roll) -> None:
         if (game := self._entries.game).turn is not None and len(on_turn(game)) == 1:

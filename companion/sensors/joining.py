@@ -24,11 +24,10 @@ class Joiner:
         return self._joined(camera, sensors, fuse(camera, sensors))
 
     def dice_only(self, camera: Sighting, sensors: Sighting) -> Sighting:
-        sensors = self._aligned(camera, sensors)
-        return self._joined(camera, sensors, replace(camera, places=sensors.places, bar=sensors.bar))
+        return self.with_tray(camera, self._aligned(camera, sensors))
 
     def with_tray(self, tray: Sighting, sensors: Sighting) -> Sighting:
-        return self._joined(tray, sensors, replace(tray, places=sensors.places, bar=sensors.bar))
+        return self._joined(tray, sensors, replace(tray, places=sensors.places, bar=sensors.bar, since=sensors.since))
 
     def _joined(self, camera: Sighting, sensors: Sighting, joined: Sighting) -> Sighting:
         if self._looks != (camera.look, sensors.look):
@@ -46,4 +45,5 @@ class Joiner:
 
 def _turned(sighting: Sighting, turn: tuple[slice, slice]) -> Sighting:
     order = np.arange(PLACES).reshape(2, 12)[turn].ravel()
-    return replace(sighting, places=sighting.places[order], obscured=sighting.obscured[turn])
+    since = sighting.since[[*order, PLACES]]
+    return replace(sighting, places=sighting.places[order], obscured=sighting.obscured[turn], since=since)

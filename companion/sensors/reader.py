@@ -48,6 +48,7 @@ class SensorReader:
         self._places, self._on_bar = np.ones((PLACES, len(COUNTS))), np.ones((2, CHECKERS + 1))
         self._counts = np.zeros(PLACES, int)  # stacks at their least
         self._since = np.zeros(PLACES)  # when each point last changed its count
+        self._read_at = np.full(BAR + 1, np.nan)  # and when each place last came to rest
         self._mixed = np.zeros(PLACES, bool)
         self._flipped: list[int] = []
         self._sighting = Sighting(0.0)
@@ -96,7 +97,7 @@ class SensorReader:
         return problems
 
     def _read(self, place: int, field: Floats, t: float) -> None:
-        under = UNDER[place]
+        under, self._read_at[place] = UNDER[place], t
         before, self._field[under] = self._field[under], field
         if place == BAR:
             both = self._bar.weigh(field, self._working[under])[0].reshape(CHECKERS + 1, -1)
@@ -125,7 +126,7 @@ class SensorReader:
         obscured[:, np.r_[0:6, 7:13]] = np.repeat(moving[:PLACES].reshape(2, 12), GRID[0] // 2, axis=0)
         obscured[:, 6] = moving[BAR]
         bar = np.ones_like(self._on_bar) if moving[BAR] else self._on_bar
-        return Sighting(0.0, self._sighting.look + 1, places, bar, obscured=obscured)
+        return Sighting(0.0, self._sighting.look + 1, places, bar, obscured=obscured, since=self._read_at.copy())
 
     def _lone_suspects(self) -> list[int]:
         """A flipped checker that stands alone shows only as a sixteenth of the other colour. The newest comes first."""

@@ -56,6 +56,8 @@ class Tracker:
         self.t = t = sighting.t
         if not self.blind or self._look is None:
             self._last_view = t
+        if any(map(self.dice.in_view, self.dice.throws[-1:])):
+            self._dice_seen = t
         if sighting.look != self._look:
             self._look = sighting.look
             self._read(sighting)
@@ -155,9 +157,7 @@ class Tracker:
     def _note_dice_during_play(self) -> None:
         """Dice that were last seen before a hand came to the checkers may have gone before any was moved."""
         for throw in self.dice.throws[-1:]:
-            if self.dice.in_view(throw):
-                self._dice_seen = self.t
-            elif throw.lifted == self.t and self._began > max(throw.t, self._dice_seen - tuning.FIRST_MOVE):
+            if throw.lifted == self.t and self._began > max(throw.t, self._dice_seen - tuning.FIRST_MOVE):
                 self.dice.change(throw, snatched=True)
 
     def _read_cube(self, sighting: Sighting) -> None:

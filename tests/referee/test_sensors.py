@@ -13,7 +13,7 @@ def sensors(sighting):
     places = sighting.places.copy()
     for tall in (slice(0, CHECKERS - 4), slice(CHECKERS + 5, None)):
         places[:, tall] = places[:, tall].max(axis=1, keepdims=True)
-    return Sighting(sighting.t, sighting.look, places, sighting.bar, obscured=sighting.obscured)
+    return Sighting(sighting.t, sighting.look, places, sighting.bar, obscured=sighting.obscured, since=sighting.since)
 
 
 def sensor_table():
@@ -34,6 +34,17 @@ def test_sensors_with_the_dice_tapped_in(named):
     table.obey(EndTurn("top"))
     table.show()
     assert (table.plays, alarms(table.referee)) == (["0 65: 24/13", "1 65: 24/13", "0 52: 13/6", "1 21: 13/10"], [])
+
+
+@pytest.mark.parametrize("starter", [0, 1])
+def test_the_starter_of_a_tapped_roll_is_whoever_moves(starter):
+    table = sensor_table()
+    for player, roll, moves in ((starter, (3, 1), "8/5 6/5"), (1 - starter, (4, 2), "8/4 6/4")):
+        table.obey(EnterRoll(roll))
+        table.move(player, moves)
+        table.obey(EndTurn(player=player))
+        table.show()
+    assert (table.plays, alarms(table.referee)) == ([f"{starter} 31: 8/5 6/5", f"{1 - starter} 42: 8/4 6/4"], [])
 
 
 def test_sensors_call_an_illegal_play_at_the_turn_button():

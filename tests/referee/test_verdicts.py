@@ -202,7 +202,6 @@ def test_half_a_play_is_called_if_the_dice_still_lay_there_when_it_was_begun():
     table = opened()
     table.throw(2, 1, x=0.2)
     table.show(1, hands=(HandAt(0.9, 0.2, "top"),))
-    table.show(0.2, hands=(HandAt(0.9, 0.21, "top"),))
     table.position = table.position.moved(parse_moves("24/23"))
     table.show(1, hands=(HandAt(0.9, 0.2, "top"), HandAt(0.25, 0.5, "bottom")))
     table.show(3, dice=(), hands=())

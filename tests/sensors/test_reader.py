@@ -69,6 +69,12 @@ def test_only_the_places_that_change_are_hidden_while_they_do(rig):
     assert rig.show(changed(p16=2, p19=1), readings=2).likeliest() == changed(p16=2, p19=1)
 
 
+def test_only_the_places_that_changed_get_a_new_since_beside_a_tray_too(rig):
+    joiner = Joiner()
+    before, after = (joiner.with_tray(Sighting(0), rig.show(each)) for each in (OPENING, changed(p16=2, p19=1)))
+    assert np.flatnonzero(before.since != after.since).tolist() == [16, 19]
+
+
 def test_a_stack_is_five_or_more_with_each_step_as_a_hint(rig):
     rig.show()
     for height in (6, 7, 8, 7, 6, 5):
