@@ -139,7 +139,7 @@ class Calls:
             if not alone or others or deciding:
                 return None
             self._alone = throw.t
-            return "off_board" if self._plain >= tuning.PLAIN_THROWS else None
+            return "off_board" if self._plain >= tuning.PLAIN_THROWS and not self._unsettled else None
         reason, chance = fault(Throw(throw.t, sure), settings)
         if chance > tuning.SURELY_VOID:
             return reason

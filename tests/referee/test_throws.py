@@ -8,7 +8,7 @@ from companion.record import events as ev
 from companion.record.settings import Settings
 from companion.rules import parse_moves, position
 from companion.sighting import SeenDie
-from companion.sim.scene import DieAt
+from companion.sim.scene import DieAt, HandAt
 from tests.referee.tables import Table, alarms, doubt_die, opened, said
 
 
@@ -191,3 +191,14 @@ def test_a_die_is_bent_to_fit_a_play_only_if_it_was_in_doubt(chance, called):
     doubt_die(table, 1, 2, chance)
     table.turn(0, 31, "13/10 13/11")
     assert bool(said(table.referee, ev.IllegalPlay)) == called
+
+
+@pytest.mark.parametrize(("moves", "called"), [("", ["throw_rejected"]), ("13/7", [])])
+def test_a_lone_die_is_not_called_once_the_play_has_begun(moves, called):
+    table = opened()
+    table.turn(0, 65, "24/13")
+    table.turn(1, 65, "24/13")
+    table.show(1, dice=(DieAt(6, 0.7, 0.5),), hands=(HandAt(0.1, 0.7, "bottom"),))
+    table.position = table.position.moved(parse_moves(moves))
+    table.show(1.8, hands=())
+    assert alarms(table.referee) == called
