@@ -1,7 +1,8 @@
 """The journal: every match as its list of events, on disk. docs/journal.md describes the format."""
 
+from companion.record.journal.claim import Claim
 from companion.record.journal.database import JournalDamaged, JournalError, explained
-from companion.record.journal.journal import Claim, Journal, Overtaken
+from companion.record.journal.journal import Journal, Overtaken
 from companion.record.journal.listing import Extent, Listing, Source
 
 __all__ = [

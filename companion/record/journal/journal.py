@@ -20,6 +20,7 @@ from companion.record.codec import from_json, to_json
 from companion.record.events import Event, event_from_json, event_to_json
 from companion.record.files import write_match
 from companion.record.folders import data_folder
+from companion.record.journal.claim import Claim
 from companion.record.journal.database import (
     JournalDamaged,
     JournalError,
@@ -32,7 +33,7 @@ from companion.record.journal.database import (
     transaction,
 )
 from companion.record.journal.evidence import EvidenceFolder
-from companion.record.journal.listing import Extent, Listing, Source, tagged_date
+from companion.record.journal.listing import Extent, Listing, Source, listing_of, settings_of
 from companion.record.journal.losses import Counts, set_aside
 from companion.record.journal.observations import StoredObservations
 from companion.record.match import Match, fold
@@ -50,34 +51,6 @@ AT_THE_TABLE = "SELECT * FROM matches WHERE source = 'table' ORDER BY recency DE
 
 class Overtaken(JournalError):
     """The match was deleted or added to since it was read."""
-
-
-class Claim:
-    """The sole right to write a match. It is a lock on an empty database, so it ends with its process, however."""
-
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(exist_ok=True)
-        self._lock = sqlite3.connect(path, 0.25, isolation_level=None, check_same_thread=False)
-        try:
-            self._lock.execute("PRAGMA journal_mode = OFF")
-            self._lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error:
-            self.close()
-            raise
-
-    def close(self) -> None:
-        self._lock.close()
-
-    @staticmethod
-    def is_held(path: Path) -> bool:
-        if not path.exists():
-            return False
-        try:
-            with closing(sqlite3.connect(path, 0)) as probe:
-                probe.execute("SELECT count(*) FROM sqlite_master")
-        except sqlite3.OperationalError as error:
-            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-        return False
 
 
 class Journal:
@@ -148,13 +121,13 @@ class Journal:
 
     def matches(self) -> list[Listing]:
         """Newest first."""
-        return [self._listing(row) for row in self._rows("SELECT * FROM matches ORDER BY id DESC")]
+        return [listing_of(row, self.path) for row in self._rows("SELECT * FROM matches ORDER BY id DESC")]
 
     def has(self, id: int) -> bool:
         return 0 < id < 2**63 and bool(self._rows("SELECT 1 FROM matches WHERE id = ?", id))
 
     def listing(self, id: int) -> Listing:
-        return self._listing(self._row(id))
+        return listing_of(self._row(id), self.path)
 
     def count(self, id: int) -> int:
         """How many events the match has."""
@@ -236,18 +209,20 @@ class Journal:
     def last_settings(self) -> Settings | None:
         """The names and settings of the match last played, for a new one."""
         rows = self._rows(f"{AT_THE_TABLE} LIMIT 1")
-        return self._settings(rows[0]).for_rematch() if rows else None
+        return settings_of(rows[0], self.path).for_rematch() if rows else None
 
     def names(self) -> list[str]:
         """Who has played here, the most recent first."""
-        names = (name for row in self._rows(f"{AT_THE_TABLE} LIMIT 200") for name in self._settings(row).players)
+        names = (
+            name for row in self._rows(f"{AT_THE_TABLE} LIMIT 200") for name in settings_of(row, self.path).players
+        )
         return [name for name in dict.fromkeys(names) if name not in Settings().players]
 
     def open_match(self) -> Listing | None:
         """The match last played, if it is unfinished and nobody is playing it."""
         for row in self._rows(f"{AT_THE_TABLE} LIMIT 1"):
             if row["state"] == "open" and not Claim.is_held(self._lock(row["id"])):
-                return self._listing(row)
+                return listing_of(row, self.path)
         return None
 
     def live(self) -> bool:
@@ -412,32 +387,6 @@ class Journal:
 
     def _lock(self, id: int) -> Path:
         return self.folder / "locks" / str(id)
-
-    def _settings(self, row: sqlite3.Row) -> Settings:
-        try:
-            return from_json(Settings, json.loads(row["settings"]))
-        except (ValueError, TypeError):
-            raise JournalDamaged(self.path, f"the settings of match {row['id']} cannot be read") from None
-
-    def _listing(self, row: sqlite3.Row) -> Listing:
-        settings, score = self._settings(row), (row["score0"], row["score1"])
-        try:
-            started, played = datetime.fromisoformat(row["started"]), datetime.fromisoformat(row["played"])
-        except (ValueError, TypeError):
-            raise JournalDamaged(self.path, f"the date of match {row['id']} cannot be read") from None
-        tags = dict(settings.tags)
-        tagged = tagged_date(tags, None if row["source"] == "import" else started)
-        dated = tagged is not None or row["source"] != "import"
-        summary = (
-            row["games"],
-            row["state"],
-            row["source"],
-            row["origin"],
-            tags.get("Event", ""),
-            dated,
-            settings.engine,
-        )
-        return Listing(row["id"], tagged or started, played, settings.players, settings.length, score, *summary)
 
 
 def _fingerprint(match: Match) -> str:

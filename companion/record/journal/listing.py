@@ -1,12 +1,18 @@
 """What a list of matches says of each."""
 
+import json
+import sqlite3
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Literal
 
+from companion.record.codec import from_json
 from companion.record.folders import file_word
+from companion.record.journal.database import JournalDamaged
+from companion.record.settings import Settings
 
 Source = Literal["table", "video", "import"]
 State = Literal["open", "finished", "left"]
@@ -56,3 +62,35 @@ def tagged_date(tags: Mapping[str, str], known: datetime | None = None) -> datet
             moment = datetime.strptime(f"{day} {time}".replace("-", ".").replace(":", "."), "%Y.%m.%d %H.%M")
             return moment.replace(tzinfo=known.tzinfo) if known else moment.astimezone()
     return None
+
+
+def settings_of(row: sqlite3.Row, journal: Path) -> Settings:
+    try:
+        return from_json(Settings, json.loads(row["settings"]))
+    except (ValueError, TypeError):
+        raise JournalDamaged(journal, f"the settings of match {row['id']} cannot be read") from None
+
+
+def listing_of(row: sqlite3.Row, journal: Path) -> Listing:
+    settings, imported = settings_of(row, journal), row["source"] == "import"
+    try:
+        started, played = datetime.fromisoformat(row["started"]), datetime.fromisoformat(row["played"])
+    except (ValueError, TypeError):
+        raise JournalDamaged(journal, f"the date of match {row['id']} cannot be read") from None
+    tags = dict(settings.tags)
+    tagged = tagged_date(tags, None if imported else started)
+    return Listing(
+        row["id"],
+        tagged or started,
+        played,
+        settings.players,
+        settings.length,
+        (row["score0"], row["score1"]),
+        row["games"],
+        row["state"],
+        row["source"],
+        row["origin"],
+        event=tags.get("Event", ""),
+        dated=tagged is not None or not imported,
+        engine=settings.engine,
+    )
