@@ -183,7 +183,8 @@ def test_a_restarted_table_keeps_its_pairing_and_its_open_match_comes_first(room
     table.close()
     room.http.put("pairings", content="1: Eve v Flo")
     table = room.enter_context(HubTable(table.folder))
-    state = room.until(1, lambda state: state["offered"] and room.hub.tables[1].state.pairing.stage == "waiting")
+    room.until(1, lambda state: state["offered"])
+    state = room.until(1, lambda state: getattr(room.hub.tables[1].state.pairing, "stage", None) == "waiting")
     assert room.rule(1, state["version"], type="resume").is_success
     assert (table.table.snapshot.live, table.table.snapshot.settings.players) == (True, ("Cy", "Di"))
 
