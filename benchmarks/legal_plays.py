@@ -27,7 +27,7 @@ def cases_from(path: Path | None) -> list[tuple[Position, Roll]]:
 
 
 def uncached(position: Position, roll: Roll) -> Sequence[object]:
-    plays._ways.cache_clear()
+    plays._search.cache_clear()
     return legal_plays(position, roll)
 
 
