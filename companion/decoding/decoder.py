@@ -94,8 +94,10 @@ class Decoder:
         self.histories = sorted(histories, key=lambda each: each.total)
         odds = [math.exp(self.histories[0].total - each.total) for each in self.histories]
         self.chances = [each / sum(odds) for each in odds]
-        doubted = {throw for throw in _accused(self.histories[0]) if self.chance_illegal(throw) < tuning.SURE}
-        self.best = next((each for each in self.histories if not doubted & _accused(each)), self.histories[0])
+        self.best = next(filter(self._accuses_surely, self.histories), self.histories[0])
+
+    def _accuses_surely(self, history: History) -> bool:
+        return all(self.chance_illegal(throw) >= tuning.SURE for throw in _accused(history))
 
     def _learn(self) -> None:
         """A play teaches the table's habits once the game has gone on from it."""

@@ -116,12 +116,13 @@ def after_disorder(context: Context, history: History) -> Iterator[History]:
     phase = Phase.DOUBLED if state.offer is not None else Phase.TO_THROW if state.mover is None else Phase.MOVING
     if history.untouched:  # the checkers may have been put back, if they were upset before this observation
         yield context.charge(history, {"disorder: put back": 1}, state._replace(phase=phase))
+    # The game's end leaves the board as it was, so what has been paid for its looks is not paid again.
     if state.offer is not None:
-        yield context.add(history, ev.Passed(1 - state.offer), {"pass": 1})
+        yield context.add(history, ev.Passed(1 - state.offer), {"pass": 1})._replace(worst=history.worst)
     elif not state.opening and (
         context.set_up < TWO_PLAYS or context.affords(history.cost + context.weights.cost(swept(context, state)))
     ):
-        yield _given_up(context, history)
+        yield _given_up(context, history)._replace(worst=history.worst)
     if waiting and throws.is_plain(waiting[-1]) and context.set_up > 2 * tuning.SURE_PLACE:
         yield from _taken(context, history, {"gap: unwatched" if context.unwatched(history) else "gap": 1})
 

@@ -135,20 +135,22 @@ class Calls:
             self._say(ev.ThrowRejected(player, why_void(decoder.context, state)[0], at=throw.t))
 
     def _call_illegal(self, decoder: Decoder) -> None:
-        """A turn gets one call. After that only the way to mend it is kept up to date."""
+        """A turn gets one call, and none once the next has been played. The way to mend it is kept up to date."""
         latest = (each.entries[-1] for each in decoder.histories if isinstance(each.last, ev.IllegalStood))
         entry = next(latest, None)
         if entry is None or not isinstance(entry.event, ev.IllegalStood):
             return
         assert decoder.context
         chance = decoder.chance_illegal(entry.throw)
+        if decoder.chance(lambda each: _played_since(each, entry)) > 0.5:
+            return
         # A last glimpse before the view broke cannot be looked at again.
         if chance < tuning.LOOK_AGAIN or self._tracker.blind or not is_over(decoder.context, entry.before):
             return
         call = illegal_call(replace(entry.event, at=entry.at), self._scorer.match)
         if entry.throw == self._accused:
             self.showing = call if isinstance(self.showing, ev.IllegalPlay) else self.showing
-        elif self.looks.answered(entry.key, _deciding_places(call, entry)) and chance >= tuning.SURE:
+        elif self.looks.answered(entry.key, _deciding_places(call, entry, decoder)) and chance >= tuning.SURE:
             self._accused = entry.throw
             self._say(call)
 
@@ -192,9 +194,21 @@ def _plays(history: History, throw: float, player: int | None = None) -> bool:
     return any(thrown == throw and player in (None, mover) for thrown, mover in turns)
 
 
-def _deciding_places(call: ev.IllegalPlay, entry: Entry) -> Doubt:
-    """The places that would be otherwise after the nearest legal play. A misread die could also be the cause."""
-    ends = ((carry.player, point) for carry in call.mend for point in (carry.source, carry.target) if point)
+def _played_since(history: History, entry: Entry) -> bool:
+    """Whether the history ends with a play of a later throw than this entry's."""
+    last = history.entries[-1].throw if isinstance(history.last, ev.Played) else None
+    return last is not None and entry.throw is not None and last > entry.throw
+
+
+def _deciding_places(call: ev.IllegalPlay, entry: Entry, decoder: Decoder) -> Doubt:
+    """The places that would be otherwise after the nearest legal play, or after the likeliest if that is a rival."""
+    rivals = (
+        ev.carries(call.position, each.last.position)
+        for each, chance in zip(decoder.histories, decoder.chances, strict=True)
+        if chance >= tuning.ASK and type(each.last) is ev.Played and each.entries[-1].throw == entry.throw
+    )
+    carries = (*call.mend, *next(rivals, ()))
+    ends = ((carry.player, point) for carry in carries for point in (carry.source, carry.target) if point)
     places = {24 if point == 25 else entry.before.seating.place(player, point) for player, point in ends}
     return Doubt(tuple(sorted(places)))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -85,6 +86,7 @@ def shifts(before: Position, after: Position) -> tuple[Shift, ...]:
     return (*own, *theirs)
 
 
+@lru_cache(maxsize=16)  # an illegal play is diagnosed again and again for as long as it lies there
 def diagnose(position: Position, roll: Roll, after: Position, hit_and_run: bool = True) -> Diagnosis | None:
     """What is wrong with leaving `after` on this roll; None if nothing is."""
     if is_legal(position, roll, after, hit_and_run):
@@ -120,7 +122,8 @@ def _name(roll: Roll) -> str:
 
 
 def _surplus(side: Side, over: Side) -> list[int]:
-    return [point for point in range(BAR, -1, -1) for _ in range(side[point] - over[point])]
+    more = [point for point in range(BAR, -1, -1) if side[point] > over[point]]
+    return [point for point in more for _ in range(side[point] - over[point])]
 
 
 def _net_moves(before: Side, after: Side) -> list[Move]:

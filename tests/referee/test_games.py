@@ -3,6 +3,7 @@
 import pytest
 
 from companion.control.referee import Referee
+from companion.decoding.history import Phase
 from companion.record import events as ev
 from companion.record.seating import HOMES, Seating
 from companion.record.settings import Settings
@@ -125,3 +126,14 @@ def test_the_last_play_before_a_resignation_outlasts_the_setting_up():
     table.set_up()
     table.referee.finish(table.t)
     assert [turn.text for turn in table.referee.match.games[0].turns[1:]] == ["6/off 3/off", "Resigns a single game"]
+
+
+def test_a_game_has_its_result_when_the_film_ends_with_the_checkers_half_set_up():
+    table = Table(position({3: 5}, {6: 12}))
+    table.turn(0, 65, "3/off(2)")
+    table.position = position({6: 5, 8: 3, 13: 5, 24: 1}, {6: 5, 8: 3, 13: 5, 24: 1})
+    table.show()
+    decoder = table.referee._follower.decoder  # as if the others had fallen out of the beam
+    decoder._rank([each for each in decoder.histories if each.state.phase == Phase.DISORDER])
+    table.referee.finish(table.t)
+    assert table.referee.match.games[0].result == (0, 1, "resigned")

@@ -275,3 +275,55 @@ def test_nobody_is_accused_from_a_position_that_was_taken_from_the_board_after_a
     table.show()
     table.turn(0, 31, "8/5 13/11")
     assert not said(table.referee, ev.IllegalPlay)
+
+
+def believing(table, *beliefs):
+    """Gives the decoder these histories, each a probability and the turns, and has the referee speak."""
+    follower = table.referee._follower
+    decoder, histories = follower.decoder, []
+    for chance, turns in beliefs:
+        other = opened()
+        for turn in turns:
+            other.turn(*turn)
+        histories.append(other.referee._follower.decoder.histories[0]._replace(total=-np.log(chance)))
+    decoder._rank(histories)
+    follower.tracker.second_looks = None
+    follower._speak()
+    return decoder
+
+
+RIGHT, WRONG = (0, 65, "24/18 13/8"), (0, 65, "24/18 13/9")
+ANSWER, WRONG_ANSWER = (1, 21, "13/11 6/5"), (1, 21, "13/11 6/4")
+
+
+def test_a_play_that_looks_illegal_only_after_the_next_was_made_is_not_called():
+    table = opened()
+    table.turn(*RIGHT)
+    table.turn(*ANSWER)
+    believing(table, (0.98, [WRONG, ANSWER]), (0.02, [WRONG]))
+    assert not said(table.referee, ev.IllegalPlay) and not table.referee.view().alert
+
+
+def test_a_doubt_about_one_players_turn_does_not_put_the_fault_on_the_other():
+    table = opened()
+    table.turn(*RIGHT)
+    table.turn(*ANSWER)
+    decoder = believing(table, (0.77, [WRONG, ANSWER]), (0.21, [RIGHT, WRONG_ANSWER]), (0.02, [RIGHT, ANSWER]))
+    assert not any(isinstance(entry.event, ev.IllegalStood) for entry in decoder.best.entries)
+
+
+@pytest.mark.parametrize("points", [(24, 23), (6, 5)])
+def test_the_second_look_takes_in_the_points_that_were_hard_to_read(points):
+    table, asked = opened(), set()
+    look_again = table.camera.look_again
+    table.camera.look_again = lambda doubt: (asked.update(doubt.places), look_again(doubt))
+    doubted = [table.seating.place(0, point) for point in points]
+
+    def blurred(sighting):
+        places, since = sighting.places.copy(), sighting.since.copy()
+        places[doubted], since[doubted] = places[doubted].clip(0.02), np.nan
+        return replace(sighting, places=places, since=since)
+
+    table.distort = blurred
+    table.turn(0, 51, "13/8")
+    assert set(doubted) <= asked
