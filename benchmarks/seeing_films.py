@@ -25,9 +25,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from companion.devices.camera import Frame
 from companion.sighting import CHECKERS, PLACES, SeenDie, Sighting
 from companion.sources.recording import RecordingSource, VideoSequence
-from companion.vision.nets import Array
 from companion.vision.photo import verdict
 from companion.vision.watcher import Watcher
 
@@ -37,9 +37,9 @@ VOID = ("tilted", "on_checker", "off_board")
 
 def watch(film: Path, count: Counter[str], until: float = np.inf) -> list[Sighting]:
     class TimedWatcher(Watcher):
-        def see(self, frame: Array, t: float) -> Sighting:
+        def see(self, frame: Frame) -> Sighting:
             began = time.thread_time_ns()
-            sighting = super().see(frame, t)
+            sighting = super().see(frame)
             count.update(nanoseconds=time.thread_time_ns() - began, frames=1)
             return sighting
 

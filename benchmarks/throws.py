@@ -15,6 +15,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from companion.devices.camera import Frame
 from companion.record.seating import Seating
 from companion.rules import START, legal_results
 from companion.sighting import LIES, Layout, SeenDie, Sighting
@@ -70,7 +71,7 @@ def table(seed: int) -> Iterator[tuple[list[DieAt], list[SeenDie | None]]]:
         frame = camera.draw(scene, t)
         for n in range(8):
             t += 0.2
-            sighting = watcher.see(frame, t)
+            sighting = watcher.see(Frame(frame, t))
             if n >= 2 and sighting.clear:
                 break
         return sighting

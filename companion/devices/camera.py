@@ -1,8 +1,7 @@
 """What a camera is, and a fake one. `cameras.open_camera` opens the real ones."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +9,32 @@ from numpy.typing import NDArray
 from companion.devices.device import Device
 
 Picture = NDArray[np.uint8]
+Box = tuple[int, int, int, int]  # left, top, width and height, in pixels
 
 
-@dataclass(frozen=True, eq=False)
 class Frame:
     """A BGR picture. `t` is `time.monotonic()` for a live camera, and seconds into the film for a file."""
 
-    picture: Picture
-    t: float
+    def __init__(self, picture: Picture, t: float) -> None:
+        self._picture, self.t = picture, t
+
+    @property
+    def picture(self) -> Picture:
+        return self._picture
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height."""
+        return self.picture.shape[1], self.picture.shape[0]
+
+    def shrunk(self, box: Box, by: int) -> Picture:
+        """A part of the picture, quickly made so many times smaller. Four pixels have a say in each new one."""
+        import cv2  # a table with no camera never loads OpenCV
+
+        left, top, width, height = box
+        return cast(
+            Picture, cv2.resize(self.picture[top : top + height, left : left + width], (width // by, height // by))
+        )
 
 
 class Camera(Device, Protocol):

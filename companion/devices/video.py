@@ -15,9 +15,10 @@ import av
 import cv2
 from av.container import InputContainer
 
-from companion.devices.camera import Camera, Frame
+from companion.devices.camera import Box, Camera, Frame
 from companion.devices.pictures import refuse_heic
-from companion.devices.video_decoder import Box, Converter, Packet, VideoDecoder
+from companion.devices.video_decoder import Packet, VideoDecoder
+from companion.devices.video_frame import Converter, VideoFrame
 from companion.errors import BadInput
 from companion.language import tr
 from companion.printable import ADDRESS, is_plain_path, public_address
@@ -28,7 +29,8 @@ DECODER_LIMIT = {"max_pixels": str(2 * MOST_PIXELS)}  # opening a film decodes a
 # A tag that is not UTF-8 stops PyAV 18, the last for Python 3.11. Later ones take it, and refuse this argument.
 ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 SLACK = 1.0  # seconds by which a whole film may fall short of its header
-THREADS = 4  # each holds a frame
+THREADS = 6  # two cores need so many, since most wait for another's frame or are given one that is left out
+THIN = 1_500_000  # bits a second, up to which one thread decodes faster than vision reads, and more are a waste
 TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg is glad to play a text file as a film
 FRAMES_AHEAD, PIXELS_AHEAD = 8, 17_000_000  # decoded while vision works on an earlier frame
 DATE_TAGS = ("com.apple.quicktime.creationdate", "creation_time")  # the first keeps the time zone, and outlasts edits
@@ -60,7 +62,7 @@ class VideoFile(Camera):
             self.duration = self._stated_seconds() or None
             self.recorded = _date(self._container.metadata)
             width, height = stream.codec_context.width, stream.codec_context.height
-            self._convert = Converter((width, height))
+            self._convert: Converter | None = None
             self._lead = min(max(PIXELS_AHEAD // (width * height), 1), FRAMES_AHEAD)
             self._start = float((stream.start_time or 0) * (stream.time_base or 0))
             self._due = 0.0
@@ -100,6 +102,7 @@ class VideoFile(Camera):
         self.finished, self._first = True, None
         self._thread.shutdown(cancel_futures=True)
         self._ahead.clear()
+        self._frames = iter(())  # it refers back to this, so the decoder's frames would be kept for long
         self._container.close()
 
     def _stated_seconds(self) -> float:
@@ -116,12 +119,13 @@ class VideoFile(Camera):
 
     def _packets(self) -> Iterator[Packet]:
         """Those of the picture. Where nothing more can be found, the film ends."""
+        streams = [self._stream, *self._container.streams.audio]
+        ticks = {stream.index: float(stream.time_base or 0) for stream in streams}
         with suppress(av.FFmpegError, OSError):
-            for packet in self._container.demux(self._stream, *self._container.streams.audio):
-                ours = packet.stream.index == self._stream.index
+            for packet in self._container.demux(streams):
+                ours, tick = packet.stream.index == self._stream.index, ticks[packet.stream.index]
                 stamp = packet.dts if packet.pts is None else packet.pts
-                if stamp is not None and packet.time_base and not packet.is_discard:
-                    tick = float(packet.time_base)
+                if stamp is not None and tick and not packet.is_discard:
                     self._reached = max(self._reached, (stamp + (packet.duration or 0)) * tick)
                     self._last_picture = stamp * tick - self._start if ours else self._last_picture
                 if ours and packet.size:
@@ -143,7 +147,8 @@ class VideoFile(Camera):
             self._t, self._stamp = stamp if stamp > self._t else self._t + step, stamp
             if self._t >= self._due - 0.5 / self.fps:
                 self._due = max(self._due + self._interval, self._t + self._interval / 2)
-                return Frame(self._convert(frame), self._t)
+                self._convert = self._convert or Converter(frame)
+                return VideoFrame(frame, self._convert, self._t)
         self.finished, self._problem = True, self._broken_off()
         return None
 
@@ -192,7 +197,7 @@ def _film_stream(container: InputContainer, path: Path) -> av.VideoStream:
     if codec.width * codec.height > MOST_PIXELS:
         cause = tr("{file} has more than {limit} megapixels a frame: export it in 4K or less")
         raise BadInput(cause.format(file=path, limit=MEGAPIXELS))
-    codec.thread_type, codec.thread_count = "AUTO", min(cv2.getNumberOfCPUs(), THREADS)
+    codec.thread_type, codec.thread_count = "AUTO", 1 if 0 < container.bit_rate <= THIN else THREADS
     codec.options = dict(DECODER_LIMIT)
     return stream
 

@@ -9,30 +9,16 @@ from typing import TypeAlias, cast
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
 
-from companion.devices.camera import Picture
+from companion.devices.camera import Box, Picture
+from companion.devices.video_frame import Converter
 
 Packet: TypeAlias = "av.Packet[av.VideoStream]"
-Box = tuple[int, int, int, int]  # left, top, width and height, in pixels of the upright picture
 
-TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 LONGEST_SKIP = 1.1  # seconds between key frames, as phones set them: too short to throw the dice and pick them up
 MOST_HELD = 300  # packets, for a film whose times stand still
 CELLS = 160  # across the box in which key frames are compared, so that a die covers several
 CHANGE = 0.05  # the share of white by which a cell must differ
-
-
-class Converter:
-    """Turns decoded frames into upright pictures of one size. It belongs to one thread."""
-
-    def __init__(self, size: tuple[int, int]) -> None:
-        self._size, self._reformatter = size, VideoReformatter()
-
-    def __call__(self, frame: av.VideoFrame) -> Picture:
-        picture = self._reformatter.reformat(frame, *self._size, "bgr24", threads=1).to_ndarray()
-        turn = TURNS.get(frame.rotation % 360)
-        return cast(Picture, picture if turn is None else cv2.rotate(picture, turn))
 
 
 class VideoDecoder:
@@ -46,8 +32,9 @@ class VideoDecoder:
         self.gap = 0.0
         self.still: Box | None = None
         self._stream, self._codec = stream, stream.codec_context
-        self._convert = Converter((self._codec.width, self._codec.height))
-        self._kept = deque[float](maxlen=32)  # the times of the latest frames that were asked for
+        self._tick = float(stream.time_base or 0)
+        self._convert: Converter | None = None
+        self._kept = deque[float](maxlen=20)  # the times of the latest frames that were asked for
         self._key_at = -math.inf
         self._shown: int | None = None  # the stamp of a key frame that has been given, and is being decoded again
 
@@ -62,7 +49,7 @@ class VideoDecoder:
         yield from self._drain()
 
     def _key_came_soon(self, packet: Packet) -> bool:
-        if not packet.is_keyframe or (t := _time(packet)) is None:
+        if not packet.is_keyframe or (t := self._time(packet)) is None:
             return False
         since, self._key_at = t - self._key_at, t
         return self.gap < since <= LONGEST_SKIP
@@ -92,6 +79,7 @@ class VideoDecoder:
 
     def _cells(self, frame: av.VideoFrame, box: Box) -> Picture:
         left, top, width, height = box
+        self._convert = self._convert or Converter(frame)
         part = self._convert(frame)[top : top + height, left : left + width]
         scale = 1 / max(part.shape[1] // CELLS, 1)
         return cast(Picture, cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
@@ -117,7 +105,7 @@ class VideoDecoder:
 
     def _needed(self, packet: Packet) -> bool:
         """A frame that lies between two others is stored after both, so its neighbours are known by now."""
-        if (t := _time(packet)) is None:
+        if (t := self._time(packet)) is None:
             return True
         before = max((kept for kept in self._kept if kept < t), default=-math.inf)
         after = min((kept for kept in self._kept if kept > t), default=math.inf)
@@ -126,9 +114,8 @@ class VideoDecoder:
         self._kept.append(t)
         return True
 
-
-def _time(packet: Packet) -> float | None:
-    return None if packet.pts is None or not packet.time_base else packet.pts * float(packet.time_base)
+    def _time(self, packet: Packet) -> float | None:
+        return None if packet.pts is None or not self._tick else packet.pts * self._tick
 
 
 def _alike(cells: Picture, others: Picture) -> bool:

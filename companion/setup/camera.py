@@ -56,7 +56,7 @@ class Guide:
                 if frame.t - began > seconds:
                     return
                 self._frame = frame.picture
-                yield self._watcher.see(frame.picture, frame.t)
+                yield self._watcher.see(frame)
 
     def _learn_checkers(self) -> bool:
         self._say("Set up the starting position, and take your hands away.")

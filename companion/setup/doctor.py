@@ -163,7 +163,7 @@ def _view(rig: Rig, frames: list[Frame]) -> Findings:
         raise BadInput(f"there is no profile {rig.camera.profile!r}: run `companion calibrate`")
     watcher = TrayWatcher(profile=profile) if over_tray else Watcher(profile)
     for frame in frames:
-        watcher.see(frame.picture, frame.t)
+        watcher.see(frame)
     problems = watcher.problems()
     if not problems and watcher.corners is None:
         problems = ["No board is found: get all of it into the picture, and set up the checkers."]

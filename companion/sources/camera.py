@@ -39,7 +39,7 @@ class CameraSource(Source):
         if self.camera is None:
             return None
         if frame := self.camera.read(wait):
-            self.frame, self.seen = frame.picture, self.watcher.see(frame.picture, frame.t)
+            self.frame, self.seen = frame, self.watcher.see(frame)
         elif self.camera.problem and not self.finished:
             self.watcher.lose_sight()
             self.frame, self.seen = None, replace(NOTHING, second_looks=self.watcher.second_looks)
@@ -79,7 +79,7 @@ class CameraSource(Source):
         if self.frame is None:
             return super().inspect()
         problems = self.faults() + self.watcher.problems()
-        return Inspection(self.frame, self.watcher.corners, self.watcher.outline(), problems)
+        return Inspection(self.frame.picture, self.watcher.corners, self.watcher.outline(), problems)
 
     def set_corners(self, corners: Line | None) -> None:
         if self.camera is None:

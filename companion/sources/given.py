@@ -52,4 +52,4 @@ class GivenSource(Source):
         return [self.lost] if self.lost else []
 
     def picture(self) -> Picture | None:
-        return self.frame
+        return self.frame.picture if self.frame else None

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.devices.camera import Camera, Frame
+from companion.devices.camera import Box, Camera, Frame
 from companion.devices.video import VideoFile
-from companion.devices.video_decoder import Box
 from companion.language import sentences
 from companion.record.events import VideoTime
 from companion.sighting import Doubt, Sighting
@@ -60,11 +59,7 @@ class VideoSequence(Camera):
         self.paths = tuple(paths)
         self.lengths: list[tuple[float | None, float]] = []  # of each file as its header has it, and how much slowed
         for path in reversed(paths):  # a file that cannot be read is refused now, and not an hour into the work
-            with VideoFile(path) as video:
-                self.recorded = video.recorded
-                self.lengths.insert(0, (video.duration, self._slowed(video)))
-                known = self.seconds is not None and video.duration
-                self.seconds = (self.seconds or 0) + (video.duration or 0) * self._slowed(video) if known else None
+            self._measure(path)
         self.fingerprint = _fingerprint(paths, interval)
         self.starts: list[tuple[float, str, float]] = []  # of each file: its time, its name, and how much it is slowed
         self._problems: list[str] = []
@@ -79,7 +74,8 @@ class VideoSequence(Camera):
         while not self.finished:
             start, _, slowed = self.starts[-1]
             if frame := self._video.read():
-                return Frame(frame.picture, start + frame.t * slowed)
+                frame.t = start + frame.t * slowed
+                return frame
             self._end = start + self._video.end * slowed
             self._problems += filter(None, [self._video.problem])
             self._video.close()
@@ -101,6 +97,13 @@ class VideoSequence(Camera):
     def close(self) -> None:
         self.finished = True
         self._video.close()
+
+    def _measure(self, path: Path) -> None:
+        with VideoFile(path) as video:
+            self.recorded = video.recorded
+            self.lengths.insert(0, (video.duration, self._slowed(video)))
+            known = self.seconds is not None and video.duration
+            self.seconds = (self.seconds or 0) + (video.duration or 0) * self._slowed(video) if known else None
 
     def _slowed(self, video: VideoFile) -> float:
         return self._interval * video.fps if self._interval else 1.0

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from companion.devices.camera import Picture
+from companion.devices.camera import Frame, Picture
 from companion.errors import BadInput
 from companion.language import tr
 from companion.record.events import VideoTime
@@ -38,7 +38,7 @@ class Source:
 
     checkers: Checkers = "camera"  # what follows them
     sensor_profile: str | None = None  # as JSON, if it has sensors
-    frame: Picture | None = None
+    frame: Frame | None = None
     reading: "Reading | None" = None
     phone: "PhoneCamera | None" = None  # if one may be its camera
     breaks = 0  # how often what it shows has jumped, as from one file to the next
@@ -98,7 +98,7 @@ class Source:
         return None
 
     def inspect(self) -> Inspection:
-        return Inspection(self.frame, problems=self.faults())
+        return Inspection(self.frame.picture if self.frame else None, problems=self.faults())
 
     def set_corners(self, corners: Line | None) -> None:
         raise BadInput(tr("this table has no camera"))

@@ -44,7 +44,7 @@ class Footage:
             in_view = {die.id for die in dice} <= {die.id for die in seen.dice or ()}
             is_better = (len(dice), seen.clear) > self._pictured.get(throw.t, (0, True))
             if is_better and in_view and geometry and source.frame is not None:
-                picture = _close_up(source.frame, geometry, source.watcher.die_edge or USUAL_EDGE, dice)
+                picture = _close_up(source.frame.picture, geometry, source.watcher.die_edge or USUAL_EDGE, dice)
                 known = known._replace(picture=picture, board=_box(geometry))
                 self._pictured[throw.t] = len(dice), seen.clear
             self._throws[throw.t] = known._replace(lifted=throw.lifted)

@@ -85,7 +85,8 @@ class Loop:
                 for doubt in self._referee.doubts():
                     self.source.look_again(doubt)
             if self._clips:  # after the verdict, which should not wait for it
-                self._clips.keep(sighting.t, self.source.frame, self.source.reading)
+                frame = self.source.frame
+                self._clips.keep(sighting.t, frame.picture if frame else None, self.source.reading)
         self._take(self._referee.tick(self.now))
         self._recorder.catch_up()
         self._tell(())

@@ -112,7 +112,8 @@ class Table(Loop):
 
     @property
     def frame(self) -> Picture | None:
-        return self.source.frame
+        frame = self.source.frame
+        return frame.picture if frame else None
 
     def record_of(self, id: int) -> Record | None:
         """A copy of the match in hand, or of one that the disk has yet to take."""

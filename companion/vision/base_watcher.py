@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from calibration.geometry import Corners, Geometry
 from calibration.profile import Profile
+from companion.devices.camera import Box, Frame
 from companion.errors import BadInput
 from companion.language import tr
 from companion.sighting import Doubt, Flaw, Sighting
 from companion.vision import problems
 from companion.vision.corners import checked
-from companion.vision.difference import grown
 from companion.vision.motion import Motion
 from companion.vision.nets import Array
 from companion.vision.overlay import outline
@@ -52,7 +53,7 @@ class BaseWatcher(ABC):
     def __init__(self, profile: Profile | None = None, corners: Corners | None = None) -> None:
         self._profile = profile
         self._given = None if corners is None else checked(corners)
-        self._frame: Array | None = None
+        self._frame: Frame | None = None
         self._placed: Placement | None = None
         self._tracker = DiceTracker(profile.die_edge if profile else None)
         self._sighting = Sighting(0)
@@ -75,20 +76,15 @@ class BaseWatcher(ABC):
         """The last reading, less whatever lies in these cells."""
 
     def _doubted_cells(self, placed: Placement, doubt: Doubt) -> Array:
-        if not doubt.dice or not (pair := self._pair_in_view(placed.motion)):
-            return np.full_like(placed.motion.surface, doubt.dice)
-        cells = np.zeros_like(placed.motion.surface)
-        for cell in pair:
-            cells[cell] = True
-        return grown(cells)
+        return np.full_like(placed.motion.surface, doubt.dice and not self._pair_in_view(placed.motion))
 
-    def _pair_in_view(self, motion: Motion) -> list[tuple[int, int]]:
-        """The cells of a plain pair of dice. Without one, a doubt about the dice has the whole table searched."""
-        cells = [motion.cell(die.seen_at) for die in self._tracker.plain_pair]
-        return [] if any(motion.unseen[cell] for cell in cells) else cells
+    def _pair_in_view(self, motion: Motion) -> bool:
+        """A plain pair of dice needs only close-ups. Without one, a doubt about the dice has the table searched."""
+        pair = self._tracker.plain_pair
+        return bool(pair) and not any(motion.unseen[motion.cell(die.seen_at)] for die in pair)
 
-    def _read_again(self, placed: Placement, t: float) -> None:
-        """Make sense of the maps and the dice once more, after a second look has bettered them."""
+    def _read_again(self, placed: Placement, new_maps: bool, t: float) -> None:
+        """Make sense of the dice once more after a second look, and of the maps if it has bettered those."""
         self._unseen = None
 
     def look_again(self, doubt: Doubt) -> None:
@@ -99,33 +95,33 @@ class BaseWatcher(ABC):
         """No frames are coming, so every doubt has had all the answer that it can get."""
         self.second_looks, self._doubts = self.second_looks + len(self._doubts), []
 
-    def see(self, frame: Array, t: float) -> Sighting:
-        if self._frame is not None and frame.shape != self._frame.shape:
+    def see(self, frame: Frame) -> Sighting:
+        if self._frame and frame.size != self._frame.size:
             self._given = self._placed = None
-        self._frame = frame
+        self._frame, t = frame, frame.t
         if self._placed is None:
-            self._search(frame, t)
+            self._search(frame.picture, t)
         if placed := self._placed:
-            placed.motion.see(frame, t)
+            placed.motion.see(frame)
             if placed.motion.due(t) or placed.still.review_due(placed.motion, t):
-                self._refresh(frame, placed, t)
+                self._refresh(frame, placed)
         answered = self.second_looks
         if placed is None or placed is not self._placed:
             self.lose_sight()
-            flaws: tuple[Flaw, ...] = () if self._placed else (problems.why_unplaced(frame),)
+            flaws: tuple[Flaw, ...] = () if self._placed else (problems.why_unplaced(frame.picture),)
             before = self._sighting
             news = before.dice is not None or flaws != before.flaws or self.second_looks != before.second_looks
             self._sighting = Sighting(t, before.look + news, flaws=flaws, second_looks=self.second_looks)
             return self._sighting
         for look in list(self._doubts):
-            self._look_into(look, frame, placed, t)
+            self._look_into(look, frame.picture, placed, t)
         unseen = placed.motion.unseen
         if self._unseen is None or (unseen != self._unseen).any() or self.second_looks != answered:
             self._sighting, self._unseen = self._new_sighting(frame, placed), unseen
         self._sighting = replace(self._sighting, t=t)
         return self._sighting
 
-    def _new_sighting(self, frame: Array, placed: Placement) -> Sighting:
+    def _new_sighting(self, frame: Frame, placed: Placement) -> Sighting:
         sighting = self._tell(placed.motion, placed.motion.unseen)
         # Between corners that fit nothing, there is no telling blur or glare.
         flaws = sighting.flaws if "doubtful_fit" in sighting.flaws else sighting.flaws + self._rig_flaws
@@ -144,9 +140,8 @@ class BaseWatcher(ABC):
         motion, still, squaring = placed.motion, placed.still, placed.squaring
         in_focus = still.maps.size > 0 and not still.refocusing
         look.forget(motion.unseen)
-        picture = None
+        picture = cache(lambda: squaring(frame))
         while in_focus and look.wants_glance(t):
-            picture = squaring(frame) if picture is None else picture
             look.glance(picture, self._doubted_cells(placed, look.doubt) & ~motion.unseen, still)
             if look.doubt.dice:
                 self._tracker.look_again(frame, squaring.geometry, motion, look.glances)
@@ -155,18 +150,18 @@ class BaseWatcher(ABC):
                 still.maps = look.combined(still.maps)
                 if look.doubt.dice and not self._pair_in_view(motion):
                     self._tracker.search(frame, squaring, still, motion, placed.surface, t)
-                self._read_again(placed, t)
+                self._read_again(placed, look.has_maps, t)
             self._doubts.remove(look)
             self.second_looks += 1
 
-    def _refresh(self, frame: Array, placed: Placement, t: float) -> None:
-        placed.motion.steady(frame, t)
-        picture = placed.squaring(frame)
+    def _refresh(self, frame: Frame, placed: Placement) -> None:
+        placed.motion.steady(frame)
+        picture, t = placed.squaring(frame.picture), frame.t
         if (update := placed.still.update(picture, placed.motion, t)) is None:
             return
         if update.news:
             placed.surface.compare(placed.still.half, update.pixels, placed.still.white)
-            self._read(frame, placed, update, t)
+            self._read(frame.picture, placed, update, t)
             self.readings, self._unseen = self.readings + 1, None
         relit = update.cells.mean() > 0.5
         if placed is self._placed and (relit or t - self._rig_checked > CHECK_RIG_EVERY) and update.clear.mean() > 0.7:
@@ -193,20 +188,19 @@ class BaseWatcher(ABC):
         return self.geometry.corners if self.geometry else None
 
     @property
-    def box(self) -> tuple[int, int, int, int] | None:
-        """The part of the frame that is watched: its left, top, width and height."""
+    def box(self) -> Box | None:
+        """The part of the frame that is watched."""
         return self._placed.squaring.box if self._placed else None
 
     def set_corners(self, corners: Corners | None) -> None:
         """Start again from these corners, or with None from none."""
-        size = None if self._frame is None else (self._frame.shape[1], self._frame.shape[0])
-        self._given = None if corners is None else checked(corners, size)
+        self._given = None if corners is None else checked(corners, self._frame.size if self._frame else None)
         self._placed = self._profile = None
 
     def search_now(self) -> None:
         """Looks for the board in the last frame, since the next may be long in coming."""
         if self._frame is not None:
-            self._search(self._frame, self._sighting.t)
+            self._search(self._frame.picture, self._sighting.t)
 
     @property
     def _by_hand(self) -> bool:
@@ -228,15 +222,15 @@ class BaseWatcher(ABC):
 
     def picture(self) -> Array | None:
         """The board alone, from the last frame."""
-        return self._placed.evidence(self._frame) if self._placed and self._frame is not None else None
+        return self._placed.evidence(self._frame.picture) if self._placed and self._frame else None
 
     def problems(self) -> list[str]:
         """Advice on the rig. It is stricter than a sighting's flaws."""
         if self._frame is None:
             return []
         if self.geometry is None:
-            return [problems.not_found(self._frame, self.tray)]
-        return problems.of_rig(self._frame, self.geometry, self.die_edge, self.tray)
+            return [problems.not_found(self._frame.picture, self.tray)]
+        return problems.of_rig(self._frame.picture, self.geometry, self.die_edge, self.tray)
 
     def profile(self, name: str) -> Profile:
         if self.geometry is None:

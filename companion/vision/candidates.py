@@ -27,6 +27,7 @@ MOST_ON_A_TABLE = 28  # proposals worth a close look
 HINTED = 0.25  # the peak that a change of the right size counts for
 ODD_TOP = 0.5  # one that has made a checker's middle like no other's, where the net sees only a logo
 OFFERED = 1.5  # and one of a cube's size: from overhead a cube looks like a badge, but no badge arrives
+NO_TRACE = -7.5  # the log odds of a die under which the net sees none at a larger size either
 ZOOMED_EDGE, ZOOMED_SIDE = 0.55, 96  # the size in pitches at which the net parts dice best, and pixels to show it
 
 Proposal = tuple[Array, float, float]  # a spot, an edge and a peak
@@ -145,10 +146,17 @@ def _zoomed(frame: Array, geometry: Geometry, spot: Array, edge: float, white: f
     return [each for each in every if np.hypot(*(each[0] - spot)) < 2.4 * edge and each[2] > 0.3]
 
 
-def _sharpened(frame: Array, geometry: Geometry, proposed: list[Proposal], usual: float | None) -> list[Proposal]:
+def _faintly_shows(squaring: Squaring, maps: Array, spot: Array) -> bool:
+    x, y = (int(each) for each in squaring.pixels(spot) / STRIDE)
+    return bool((maps[Map.DIE : Map.CUBE + 1, max(y - 3, 0) : y + 4, max(x - 3, 0) : x + 4] > NO_TRACE).any())
+
+
+def _sharpened(
+    frame: Array, squaring: Squaring, maps: Array, proposed: list[Proposal], usual: float | None
+) -> list[Proposal]:
     """The peak of a small die may be weak, or run into its partner's, and a die seen off its centre looks tilted."""
     kept: list[Proposal] = []
-    white = cache(lambda: brightest(frame[::3, ::3]))
+    geometry, white = squaring.geometry, cache(lambda: brightest(frame[::3, ::3]))
     while proposed:
         spot, edge, peak = proposed[0]
         near = [each for each in proposed if np.hypot(*(each[0] - spot)) < 1.7 * edge]
@@ -162,7 +170,8 @@ def _sharpened(frame: Array, geometry: Geometry, proposed: list[Proposal], usual
         ):
             near = closer = proposed[:1]
         else:
-            closer = _zoomed(frame, geometry, spot, min(edge, usual or edge), white())
+            traced = _faintly_shows(squaring, maps, spot)
+            closer = _zoomed(frame, geometry, spot, min(edge, usual or edge), white()) if traced else []
             closer += [each for each in near if all(np.hypot(*(each[0] - other[0])) > 1.1 * edge for other in closer)]
         kept += closer
         proposed = [each for each in proposed if all(each is not other for other in near)]
@@ -191,7 +200,7 @@ def find_candidates(
     proposed = list(filter(worth_a_look, every))
     cubes, others = ([hint for hint in hints if (hint[2] == OFFERED) == offered] for offered in (True, False))
     proposed = sorted(proposed + others, key=lambda each: -each[2])[:MOST_ON_A_TABLE]
-    proposed = _sharpened(frame, squaring.geometry, proposed, die_edge) + cubes
+    proposed = _sharpened(frame, squaring, maps, proposed, die_edge) + cubes
     for spot, edge, peak in proposed:
         reach = edge if peak == OFFERED else 0  # a die and its shadow are as large as a cube
         if all(

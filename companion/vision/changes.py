@@ -1,9 +1,9 @@
 """Spots where something as large as a die or a cube has arrived. The net may take either for part of the cloth."""
 
-import cv2
 import numpy as np
 
 from companion.vision.candidates import HINTED, LARGEST_EDGE, OFFERED, Proposal
+from companion.vision.difference import closed, patches
 from companion.vision.nets import PITCH, STRIDE, Array, Map
 from companion.vision.squared import Squaring
 
@@ -12,13 +12,11 @@ def changes(
     squaring: Squaring, pixels: Array, maps: Array, die_edge: float | None, least: float = 0.2
 ) -> list[Proposal]:
     """`pixels` are those that changed, at half size. `least` is the smallest side that counts, in pitches."""
-    patches = cv2.morphologyEx(pixels.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(patches)
-    geometry, hints = squaring.geometry, []
-    for n in np.argsort(-boxes[1:, cv2.CC_STAT_AREA]) + 1:
-        centre, sides = centres[n] * 2 + 0.5, boxes[n, 2:4] * 2 / PITCH
-        if sides.min() < least or sides.max() > 1.6:
-            continue
+    (boxes, centres), geometry, hints = patches(closed(pixels)), squaring.geometry, []
+    sizes = boxes[:, 2:4] * 2 / PITCH
+    largest_first = np.argsort(-boxes[:, 4])
+    for n in largest_first[((sizes >= least) & (sizes <= 1.6)).all(axis=1)[largest_first]]:
+        centre, sides = centres[n] * 2 + 0.5, sizes[n]
         spot, there = squaring.spots(centre), maps[:, int(centre[1] / STRIDE), int(centre[0] / STRIDE)]
         # Anywhere else, a change of a cube's size is a checker.
         across, down = abs(spot - geometry.extent / 2)

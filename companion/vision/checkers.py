@@ -1,6 +1,9 @@
 """From the net's maps to checkers: where each lies, and whose it is."""
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass, fields, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -23,6 +26,7 @@ SURE, UNEXPLAINED, HOPELESS = 5.0, -5.0, -8.0  # log odds; the second is of a ch
 COLOUR_SPREAD = np.array([25, 12, 12])  # in Lab, to match the net's shades: light changes lightness more than hue
 LOOSE = 1.7  # pitches from the last checker of a row, within which one beyond the tip still belongs to it
 FULL_ROW = 5.0  # pitches from the frame that five checkers reach
+_SPIRAL = np.linspace(0.1, 0.42, 24)[:, None] * np.array([(math.cos(2.4 * n), math.sin(2.4 * n)) for n in range(24)])
 
 
 @dataclass(frozen=True)
@@ -165,9 +169,7 @@ def _colours(picture: Array, centres: Array, widths: Array) -> Array:
     """The middling colour of each top, with as much say for its rim as for its middle."""
     if not len(centres):
         return np.empty((0, 3))
-    angles = np.arange(24) * 2.4
-    pattern = np.linspace(0.1, 0.42, 24)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-    samples = (centres[:, None] + widths[:, None, None] * pattern).astype(np.float32)
+    samples = (centres[:, None] + widths[:, None, None] * _SPIRAL).astype(np.float32)
     ranked = np.sort(cv2.remap(picture, samples[..., 0], samples[..., 1], cv2.INTER_LINEAR), axis=1)
     return np.asarray((ranked[:, 3:-3].mean(axis=1) * 255 / brightest(picture)).clip(0, 255))
 
@@ -184,32 +186,35 @@ def _columns(geometry: Geometry, feet: Array, sure: Array) -> Array:
 
 def _in_rows(geometry: Geometry, feet: Array, barred: Array, features: Array, odds: Array) -> tuple[Array, Array]:
     """Each checker's place, and its odds once its row is taken into account."""
-    columns, along = _columns(geometry, feet, (odds > 0) & ~barred), feet[:, 1]
+    columns, along, depth = _columns(geometry, feet, (odds > 0) & ~barred), feet[:, 1], geometry.depth
     places, gaps = np.full(len(feet), BAR), np.zeros(len(feet))
-    for column in set(columns[~barred].tolist()):
-        members = np.flatnonzero((columns == column) & ~barred)
-        members = members[along[members].argsort()]
-        sure = members[odds[members] > 0]
-        lower = along[members] > _divide(geometry.depth, along[sure], features[sure])
-        places[members] = column + 12 * lower
-        for row, inward in ((members[~lower], along), (members[lower][::-1], geometry.depth - along)):
-            behind = np.maximum.accumulate(np.append(-0.5, np.where(odds[row] > -1, inward[row], -0.5)))[:-1]
-            gaps[row] = inward[row] - behind
-            astray = (gaps[row] > LOOSE) & (inward[row] > geometry.length * geometry.depth)
-            places[row[np.logical_or.accumulate(astray)]] = NO_PLACE
+    ys, looks, by_column = along.tolist(), features.tolist(), defaultdict[int, list[int]](list)
+    for n in sorted(np.flatnonzero(~barred).tolist(), key=ys.__getitem__):
+        by_column[int(columns[n])].append(n)
+    for column, members in by_column.items():
+        sure = [n for n in members if odds[n] > 0]
+        divide = _divide(depth, [ys[n] for n in sure], [looks[n] for n in sure])
+        upper = [(n, ys[n]) for n in members if ys[n] <= divide]
+        lower = [(n, depth - ys[n]) for n in reversed(members) if ys[n] > divide]
+        for place, row in ((column, upper), (column + 12, lower)):
+            behind = -0.5
+            for n, inward in row:
+                if inward - behind > LOOSE and inward > geometry.length * depth:
+                    place = NO_PLACE
+                places[n], gaps[n] = place, inward - behind
+                behind = max(behind, inward) if odds[n] > -1 else behind
     # Far out from the rest of its row, it may be an ornament, or not meant for this point.
     gaps *= places != NO_PLACE
-    at_tip = np.abs(along - geometry.depth / 2) < geometry.depth * (0.5 - geometry.length)
+    at_tip = np.abs(along - depth / 2) < depth * (0.5 - geometry.length)
     most = np.where(at_tip, np.interp(gaps, [1.3, LOOSE], [9, 0]), np.interp(gaps, [2.2, 3.8, 5], [9, 1, -1]))
     return places, np.minimum(odds, most)
 
 
-def _divide(depth: float, along: Array, features: Array) -> float:
+def _divide(depth: float, along: list[float], features: list[list[float]]) -> float:
     """Where one column's two rows part: at a gap or a change of colour. A long row may pass the middle."""
-    stops = np.array([-0.5, *along, depth + 0.5])
-    middles, gaps = (stops[1:] + stops[:-1]) / 2, np.diff(stops)
-    gaps[1:-1] += (np.linalg.norm(np.diff(features, axis=0), axis=1) / 3).clip(0, 1)
-    return float(middles[(gaps - 0.2 * np.abs(middles - depth / 2)).argmax()])
+    contrasts = [0, *(min(math.dist(*pair) / 3, 1) for pair in pairwise(features)), 0]
+    spaces = zip(pairwise([-0.5, *along, depth + 0.5]), contrasts, strict=False)
+    return max((b - a + contrast - 0.1 * abs(a + b - depth), (a + b) / 2) for (a, b), contrast in spaces)[1]
 
 
 def _lightness(
@@ -248,13 +253,14 @@ def _strangers(features: Array, odds: Array, places: Array, light: Array) -> Arr
         return stranger
     dark, pale = (np.median(side, axis=0) for side in sides)
     shades = (features - (dark + pale) / 2) @ (pale - dark) / max(float((pale - dark) @ (pale - dark)), 1e-3)
-    for place in np.flatnonzero(np.bincount(places[likely], minlength=PLACES)[:PLACES] > 1):
-        row = np.flatnonzero(likely & (places == place))
-        own, rest = shades[row], (shades[row].sum() - shades[row]) / (len(row) - 1)
-        past_middle = np.minimum(np.abs(own), np.abs(rest)) * -np.sign(own * rest)
-        apart = np.minimum(np.abs(own - rest), 0.5 + past_middle)
-        n = np.lexsort((-odds[row], apart.round(4)))[-1]
-        # An odd colour says little if it, or all the rest, may be no checker.
-        there = min(odds[row[n]], np.delete(odds[row], n).max())
-        stranger[row[n]] = min(np.interp(apart[n], *OTHER_COLOUR), 2 * there - 2)
+    neighbours = (places[:, None] == places) & likely & ~np.eye(len(places), dtype=bool)
+    rest = neighbours @ shades / np.maximum(neighbours.sum(axis=1), 1)
+    past_middle = np.minimum(np.abs(shades), np.abs(rest)) * -np.sign(shades * rest)
+    apart = np.minimum(np.abs(shades - rest), 0.5 + past_middle)
+    # An odd colour says little if it, or all the rest, may be no checker.
+    there = np.minimum(odds, (neighbours * odds).max(axis=1))
+    oddest_last = np.lexsort((-odds, apart.round(4)))
+    oddest_last = oddest_last[((there > 0) & (places < PLACES))[oddest_last]]
+    oddest = list(dict(zip(places[oddest_last].tolist(), oddest_last.tolist(), strict=True)).values())
+    stranger[oddest] = np.minimum(np.interp(apart, *OTHER_COLOUR), 2 * there - 2)[oddest]
     return stranger

@@ -30,6 +30,11 @@ class CloseUp:
     def cube(self) -> float:
         return float(self.kinds[6:NO_DIE].sum())
 
+    @property
+    def settled(self) -> bool:
+        """Whether it is surely nothing, or surely lies flat with a certain face up."""
+        return bool(self.kinds[NO_DIE] > 0.99 or (self.kinds.max() > 0.999 and self.lies[1:3].sum() < 0.03))
+
     def favouring_cube(self, odds: float) -> "CloseUp":
         """The same chance of being either, with the cube's share of it raised."""
         kinds = self.kinds * ([1] * 6 + [odds] * 6 + [1])
@@ -86,7 +91,7 @@ def close_up(
 
     said = glance(_GLANCES[0])
     look = _close_up(said)
-    if look.kinds[NO_DIE] <= 0.99 and (look.kinds.max() <= 0.999 or look.lies[1:3].sum() >= 0.03):
+    if not look.settled:
         look = _close_up(np.vstack([said, glance(*_GLANCES[1:], *(_TURNED if down is None else ()))]))
     return replace(look, pixels=edge, slant=slant)
 

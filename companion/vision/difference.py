@@ -91,8 +91,28 @@ def flags_within(flags: Array, boxes: Array) -> Array:
     return np.asarray(sums[bottom, right] - sums[bottom, left] - sums[top, right] + sums[top, left])
 
 
+def patches(flags: Array) -> tuple[Array, Array]:
+    """For each patch of touching flags, a row of its left, top, width, height and area; and one of its middle."""
+    left, top, width, height = cv2.boundingRect(flags.view(np.uint8))  # the measuring is slow, and most flags are off
+    if not width:
+        return np.empty((0, 5), int), np.empty((0, 2))
+    _, _, boxes, middles = cv2.connectedComponentsWithStats(
+        flags[top : top + height, left : left + width].view(np.uint8)
+    )
+    return boxes[1:] + np.array([left, top, 0, 0, 0]), middles[1:] + np.array([left, top])
+
+
+def closed(flags: Array) -> Array:
+    """With the smallest gaps filled."""
+    return cv2.morphologyEx(flags.view(np.uint8), cv2.MORPH_CLOSE, _AROUND).view(bool)
+
+
+def share(flags: Array) -> float:
+    return np.count_nonzero(flags) / flags.size
+
+
 def enlarged(cells: Array, side: int) -> Array:
-    return cv2.resize(cells.view(np.uint8), None, fx=side, fy=side, interpolation=cv2.INTER_NEAREST).view(bool)
+    return cells.repeat(side, axis=1).repeat(side, axis=0)
 
 
 def copy_cells(source: Array, target: Array, cells: Array) -> None:

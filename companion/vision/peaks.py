@@ -30,6 +30,8 @@ def distances(spots: Array, others: Array) -> Array:
 
 def _summits(heat: Array, least: float) -> Array:
     """Rows of x, y and presence."""
+    if not heat.size or heat.max() <= least:
+        return np.empty((0, 3))
     heat = cv2.copyMakeBorder(heat, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     summits = (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > least)
     y, x = np.divmod(np.flatnonzero(summits), heat.shape[1])
@@ -46,7 +48,7 @@ def peaks(maps: Array, kinds: list[Map], least: float, apart: float = 2.0, touch
     """
     heat = chance(maps[kinds]).sum(axis=0)
     found = _summits(heat, least)
-    if touching:
+    if touching and len(found):
         down, across = (
             np.exp(-((np.arange(n) - found[:, 1 - axis, None]) ** 2) / 2) for axis, n in enumerate(heat.shape)
         )

@@ -123,7 +123,8 @@ def _whited_out(surface: Array) -> bool:
 def _blur(surface: Array) -> float:
     """The width of the sharpest edges in pixels, from how much a known blur flattens them."""
     grey = cv2.cvtColor(surface, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    sharp, soft = (np.percentile(np.abs(np.diff(cv2.GaussianBlur(grey, (0, 0), s), axis=1)), 99) for s in (0.7, 2))
+    # Every fourth row has edges enough.
+    sharp, soft = (np.percentile(np.abs(np.diff(cv2.GaussianBlur(grey, (0, 0), s)[::4])), 99) for s in (0.7, 2))
     ratio = max((sharp / max(soft, 1e-3)) ** 2, 1.01)
     return float(np.sqrt(max((2**2 - ratio * 0.7**2) / (ratio - 1), 0)))
 

@@ -71,9 +71,11 @@ def covered(maps: Array, read: Array | None = None) -> Array:
 
     A patch too small or too faint for one is dropped, unless it may go on beyond the cells that were `read`.
     """
-    _, patches, measures, _ = cv2.connectedComponentsWithStats((maps[Map.COVER] > 0).astype(np.uint8))
-    plain = np.bincount(patches[maps[Map.COVER] > 2], minlength=len(measures))
-    kept = (measures[:, cv2.CC_STAT_AREA] > SMALLEST_COVER) & (plain > SMALLEST_COVER / 2)
+    count, patches = cv2.connectedComponents((maps[Map.COVER] > 0).view(np.uint8))
+    if count == 1:
+        return np.zeros(patches.shape, bool)
+    areas, plain = (np.bincount(patches[maps[Map.COVER] > least], minlength=count) for least in (0, 2))
+    kept = (areas > SMALLEST_COVER) & (plain > SMALLEST_COVER / 2)
     if read is not None:
         kept[patches[grown(~read) & (maps[Map.COVER] > 2)]] = True
     return np.asarray(kept[patches] & (patches > 0))

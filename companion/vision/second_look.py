@@ -1,16 +1,18 @@
 """Read a doubted part of the board again, from the next few frames and turned several ways."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from companion.sighting import Doubt
-from companion.vision.difference import CELL, enlarged, grown
+from companion.vision.difference import CELL, enlarged, patches
 from companion.vision.nets import Array, as_chances, as_maps, flipped_maps
 from companion.vision.still import STEP, StillPicture
 from companion.vision.tuning import SECOND_LOOK_TAKES
 
 FLIPS = (-1, 1, 0)  # as OpenCV numbers them: upside down, left for right, and top for bottom
-CONTEXT = 3  # cells round the doubted ones that the net is shown
+CONTEXT = 2  # cells round the doubted ones that the net is shown
 
 
 class SecondLook:
@@ -28,17 +30,23 @@ class SecondLook:
     def due(self, t: float) -> bool:
         return t - self._began >= SECOND_LOOK_TAKES
 
-    def glance(self, picture: Array, cells: Array, still: StillPicture) -> None:
-        """Reads these cells of a new squared picture."""
+    @property
+    def has_maps(self) -> bool:
+        return bool(self._seen)
+
+    def glance(self, picture: Callable[[], Array], cells: Array, still: StillPicture) -> None:
+        """Reads these cells of a new squared picture, which is not made if there are none."""
         self.glances += 1
         if not cells.any():
             return
         maps = still.maps.copy()
-        for x, y, width, height in _boxes(grown(cells, CONTEXT)):
-            part = picture[y * CELL : (y + height) * CELL, x * CELL : (x + width) * CELL]
+        for x, y, width, height in _boxes(cells):
+            left, top = max(x - CONTEXT, 0), max(y - CONTEXT, 0)
+            part = picture()[top * CELL : (y + height + CONTEXT) * CELL, left * CELL : (x + width + CONTEXT) * CELL]
             seen = flipped_maps(part, FLIPS[self.glances - 1], still.white)
-            maps[:, y * STEP : (y + height) * STEP, x * STEP : (x + width) * STEP] = seen
-        self._seen.append((cells, as_chances(maps)))
+            inner = seen[:, (y - top) * STEP :, (x - left) * STEP :][:, : height * STEP, : width * STEP]
+            maps[:, y * STEP : (y + height) * STEP, x * STEP : (x + width) * STEP] = inner
+        self._seen.append((cells, maps))
 
     def forget(self, cells: Array | None = None) -> None:
         """These cells have changed since they were glanced at. None stands for all of them."""
@@ -46,17 +54,18 @@ class SecondLook:
 
     def combined(self, maps: Array) -> Array:
         """The mean of these maps and the glances. They share their errors, so they are never multiplied."""
-        total, count = as_chances(maps), np.ones(maps.shape[1:], np.float32)
-        for cells, seen in self._seen:
-            total += seen * enlarged(cells, STEP)
-            count += enlarged(cells, STEP)
-        return np.where(count > 1, as_maps(total / count), maps)
+        if not self._seen:
+            return maps
+        saw = np.array([enlarged(cells, STEP) for cells, _ in self._seen])
+        y, x = np.nonzero(saw.any(axis=0))
+        total, mean = as_chances(maps[:, y, x]), maps.copy()
+        for (_, seen), counts in zip(self._seen, saw[:, y, x], strict=True):
+            total += as_chances(seen[:, y, x]) * counts
+        mean[:, y, x] = as_maps(total / (1 + saw[:, y, x].sum(axis=0)))
+        return mean
 
 
 def _boxes(cells: Array) -> list[list[int]]:
-    """A box round each patch of these cells, or one round them all if those would overlap."""
-    boxes = cv2.connectedComponentsWithStats(cells.view(np.uint8))[2][1:, :4].tolist()
-    covered = np.zeros(cells.shape, int)
-    for x, y, width, height in boxes:
-        covered[y : y + height, x : x + width] += 1
-    return boxes if covered.max() == 1 else [list(cv2.boundingRect(cells.view(np.uint8)))]
+    """A box round each patch of these cells, or one round them all if that is less for the net to read."""
+    choices = patches(cells)[0][:, :4].tolist(), [list(cv2.boundingRect(cells.view(np.uint8)))]
+    return min(choices, key=lambda boxes: sum((box[2] + 2 * CONTEXT) * (box[3] + 2 * CONTEXT) for box in boxes))

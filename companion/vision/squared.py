@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.geometry import Geometry
+from companion.devices.camera import Box, Frame
 from companion.vision.nets import PITCH, STRIDE, Array
 
 MARGIN = (2.3, 0.9)  # pitches shown beyond the surface: enough for the trays and the frame
@@ -29,32 +30,40 @@ class Squaring:
         reach = np.minimum(source.max(axis=(1, 2)) + 2 * step, limit) - self._low
         self._reach = np.maximum(reach // step, 1).astype(int) * step
         self._x, self._y = ((source[axis] + (0.5 - int(self._low[axis]))) / step - 0.5 for axis in (0, 1))
-        self._shifted: tuple[Array, Squaring] | None = None
+        self._shifted: tuple[list[float], Squaring] | None = None
 
     def shifted(self, shift: Array) -> "Squaring":
         """For frames in which the board lies this many pixels further across and down."""
-        if self._shifted is None or (shift != self._shifted[0]).any():
+        if self._shifted is None or shift.tolist() != self._shifted[0]:
             moved = copy(self)
             moved.geometry, moved._shifted = self.geometry.moved(shift), None
             moved._low = np.clip(self._low + np.rint(shift).astype(int), 0, self.geometry.size - self._reach)
             across, down = ((shift + self._low - moved._low) / 2**self._halvings).tolist()
             moved._x, moved._y = self._x + across, self._y + down
-            self._shifted = (shift, moved)
+            self._shifted = (shift.tolist(), moved)
         return self._shifted[1]
 
     @property
-    def box(self) -> tuple[int, int, int, int]:
-        """The part of a frame that it reads: its left, top, width and height."""
+    def box(self) -> Box:
+        """The part of a frame that it reads."""
         (left, top), (width, height) = self._low.tolist(), self._reach.tolist()
         return left, top, width, height
 
-    def __call__(self, frame: Array, quickly: bool = False) -> Array:
-        (left, top, width, height), halvings = self.box, self._halvings
-        part = frame[top : top + height, left : left + width]
-        while halvings:
-            leap = min(halvings, 2) if quickly else 1
+    def __call__(self, picture: Array) -> Array:
+        left, top, width, height = self.box
+        return self._resampled(picture[top : top + height, left : left + width], self._halvings, 1)
+
+    def quickly(self, frame: Frame) -> Array:
+        """Rougher, since it passes over most of the frame's pixels."""
+        first = min(self._halvings, 2)
+        return self._resampled(frame.shrunk(self.box, 2**first), self._halvings - first, 2)
+
+    def _resampled(self, part: Array, halvings: int, at_once: int) -> Array:
+        while leap := min(halvings, at_once):
             part, halvings = cv2.resize(part, None, fx=0.5**leap, fy=0.5**leap), halvings - leap
-        return cv2.remap(part, self._x, self._y, cv2.INTER_LINEAR)
+        # OpenCV resamples four channels twice as fast as three.
+        squared = cv2.remap(cv2.cvtColor(part, cv2.COLOR_BGR2BGRA), self._x, self._y, cv2.INTER_LINEAR)
+        return cv2.cvtColor(squared, cv2.COLOR_BGRA2BGR)
 
     def spots(self, pixels: Array) -> Array:
         return np.asarray(self._first + pixels / self.pitch)

@@ -13,7 +13,7 @@ from companion.vision.tuning import FINE_CHANGE, MOST_LOOKS, PLAIN_CHANGE, REFOC
 
 CONTEXT = 2  # cells round a change that the net is shown, and twice that round a doubt; the outermost are not believed
 NEWS = 0.15  # a change in the height of a peak
-OUT_OF_FOCUS = 0.75  # the sharpness, beside the last reading's
+OUT_OF_FOCUS = 0.85  # the sharpness, beside the last reading's
 DOUBTFUL = (-3.0, 0.3)  # logits of a peak that is neither plainly a checker nor plainly none
 STEP = CELL // STRIDE
 
@@ -76,9 +76,12 @@ class StillPicture:
         cells = grown((wanted | reviewed) & clear) & read & clear
         if not self.maps.size:
             self.maps = np.full_like(maps, -9)
-        y, x = np.nonzero(enlarged(cells, STEP))
-        shift = np.abs(chance(self.maps[: Map.TIP, y, x]) - chance(maps[: Map.TIP, y, x])).max(initial=0)
-        self.maps[:, y, x] = maps[:, y, x]
+        fresh = enlarged(cells, STEP)
+        old, new = (
+            chance(each[: Map.TIP].reshape(Map.TIP, -1).compress(fresh.ravel(), 1)) for each in (self.maps, maps)
+        )
+        shift = np.abs(old - new).max(initial=0)
+        np.copyto(self.maps, maps, where=fresh)
         copy_cells(picture, self.picture, clear | ~known)
         self.half = halved(self.picture)
         motion.mark_read(busy, hands, t)

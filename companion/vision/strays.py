@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.vision.candidates import Candidate, examine
-from companion.vision.difference import CELL, changed, likeness, relit
+from companion.vision.difference import CELL, changed, closed, likeness, patches, relit
 from companion.vision.nets import PITCH, Array, brightest
 from companion.vision.squared import Squaring
 from companion.vision.tuning import COARSE_CHANGE, SAME_THROW
@@ -31,8 +31,7 @@ def find_strays(frame: Array, before: Array, watched: Squaring, die_edge: float)
     table = Squaring(geometry, PITCH / 2, TABLE)
     now = table(frame)
     new = changed(now, relit(table(before), now, CELL // 2), COARSE_CHANGE * brightest(now))
-    patches = cv2.morphologyEx(new.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(patches)
+    boxes, centres = patches(closed(new))
     spots, sides = table.spots(centres), boxes[:, 2:4] / table.pitch / die_edge
     outside = (np.abs(watched.pixels(spots) - np.array(watched.size) / 2) > np.array(watched.size) / 2 - 6).any(axis=1)
     strays = []

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from companion.vision.difference import difference, grey, grown, same_detail
+from companion.vision.difference import closed, difference, grey, grown, patches, same_detail
 from companion.vision.nets import PITCH, Array
 from companion.vision.squared import Squaring
 from companion.vision.tuning import FINE_CHANGE, PARTLY_LIKE_SURFACE, UNLIKE_SURFACE
@@ -28,17 +28,20 @@ def _disc(reach: int, hole: int) -> Array:
     return np.argwhere((out <= reach + 0.3) & (out >= hole)) - reach
 
 
-def _disc_pixels(squaring: Squaring, spots: Array, radius: float, hole: float = 0) -> tuple[Array, Array]:
-    """The rows and the columns, in a half-size squared picture, of the disc round each spot."""
+def _disc_pixels(squaring: Squaring, spots: Array, radius: float, hole: float = 0) -> Array:
+    """The pixels of the disc round each spot, by their numbers in a half-size squared picture."""
     disc = _disc(round(radius * PITCH / 2), round(hole * PITCH / 2))
-    pixels = np.rint(squaring.pixels(spots) / 2).astype(int)[:, None] + disc
-    x, y = pixels.clip(0, np.array(squaring.size) // 2 - 1).transpose(2, 0, 1)
-    return y, x
+    centres = np.rint(squaring.pixels(spots) / 2).astype(int)
+    x, y = (
+        np.minimum(np.maximum(centres[:, axis, None] + disc[:, axis], 0), side // 2 - 1)
+        for axis, side in enumerate(squaring.size)
+    )
+    return np.asarray(y * (squaring.size[0] // 2) + x)
 
 
 def share_of_rim(squaring: Squaring, checkers: Array, flags: Array) -> Array:
     """For a checker at each spot, the share of its rim that is flagged in a half-size squared picture."""
-    return np.asarray(flags[_disc_pixels(squaring, checkers, 0.48, 0.35)].mean(axis=1))
+    return np.asarray(flags.take(_disc_pixels(squaring, checkers, 0.48, 0.35)).mean(axis=1))
 
 
 class EmptySurface:
@@ -66,21 +69,22 @@ class EmptySurface:
 
     def unexplained(self, checkers: Array) -> Array:
         """The spots at which something as large as a checker lies on the surface, other than the checkers at these."""
-        patches = cv2.morphologyEx(self.unlike.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-        depth = cv2.distanceTransform(patches * ~discs(self._squaring, checkers, 0.55), cv2.DIST_L2, 3)
-        summits = (depth > 0.26 * PITCH / 2) & (depth >= cv2.dilate(depth, np.ones((11, 11), np.uint8)))
-        centres = cv2.connectedComponentsWithStats(grown(summits, 2).view(np.uint8))[3][1:]
-        return self._squaring.spots(centres * 2 + 0.5)
+        others = closed(self.unlike) & ~discs(self._squaring, checkers, 0.55)
+        depth = cv2.distanceTransform(others.view(np.uint8), cv2.DIST_L2, 3)
+        if not (deep := depth > 0.26 * PITCH / 2).any():
+            return np.empty((0, 2))
+        summits = deep & (depth >= cv2.dilate(depth, np.ones((11, 11), np.uint8)))
+        return self._squaring.spots(patches(grown(summits, 2))[1] * 2 + 0.5)
 
     def share_unlike(self, spots: Array, radius: float, taken: Array | None = None) -> Array:
         """For each spot, the share of the disc there that is unlike the surface; NaN if too little of that is known.
 
         The `taken` pixels are known to differ for another cause, and do not count.
         """
-        y, x = _disc_pixels(self._squaring, spots, radius)
-        known = self._known[y, x] if taken is None else self._known[y, x] & ~taken[y, x]
-        shares = (self.unlike[y, x] & known).sum(axis=1) / (known.sum(axis=1) + 1e-6)
-        return np.where(known.mean(axis=1) > (0.55 if taken is None else 0.35), shares, np.nan)
+        pixels = _disc_pixels(self._squaring, spots, radius)
+        known = (self._known if taken is None else self._known & ~taken).take(pixels)
+        unlike, count = (self.unlike.take(pixels) & known).sum(axis=1), known.sum(axis=1)
+        return np.where(count / pixels.shape[1] > (0.55 if taken is None else 0.35), unlike / (count + 1e-6), np.nan)
 
     def checker_odds(self, spots: Array, sure: Array) -> Array:
         """What the surface adds to the log odds of a checker at each spot. The `sure` ones vouch for no neighbour."""

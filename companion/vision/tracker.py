@@ -1,5 +1,6 @@
 """Follow the dice and the cube from one reading to the next. A die is a thing that arrives."""
 
+import statistics
 from collections import deque
 from dataclasses import dataclass, replace
 from itertools import count, permutations
@@ -9,6 +10,7 @@ import numpy as np
 
 from calibration.colours import lab
 from calibration.geometry import Geometry
+from companion.devices.camera import Frame
 from companion.sighting import SeenDie
 from companion.vision import tuning
 from companion.vision.candidates import HINTED, ODD_TOP, USUAL_EDGE, Candidate, Proposal, examine, find_candidates
@@ -83,7 +85,7 @@ class DiceTracker:
 
     @property
     def die_edge(self) -> float | None:
-        return float(np.median(self._edges)) if len(self._edges) > 1 else None
+        return statistics.median(self._edges) if len(self._edges) > 1 else None
 
     @property
     def plain_pair(self) -> list[Candidate]:
@@ -181,9 +183,11 @@ class DiceTracker:
             self._before_throw = frame
 
     def look_again(self, frame: Array, geometry: Geometry, motion: Motion, glance: int) -> None:
-        """Adds one more look, a little off centre, at each die that is in view."""
+        """Adds one more look, a little off centre, at each die that is in view. One is enough for a plain die."""
         for track in self.tracks:
             old = track.candidate
+            if old.look.settled and glance > 1:
+                continue
             if old.is_die and not track.fixture and not motion.unseen[motion.cell(old.seen_at)]:
                 spot = old.seen_at + NUDGES[glance % len(NUDGES)] * old.edge
                 look = examine(frame, geometry, spot, old.edge, old.peak, self.die_edge).look
@@ -218,9 +222,9 @@ class DiceTracker:
             for stray in find_strays(frame, self._before_throw, squaring, edge):
                 self._strays[stray] = Track(stray.candidate, stray.patch, since, True, next(self._ids))
 
-    def strays(self, frame: Array, geometry: Geometry, tray: bool) -> tuple[SeenDie, ...]:
+    def strays(self, frame: Frame, geometry: Geometry, tray: bool) -> tuple[SeenDie, ...]:
         """The dice that a search found on the table, and that still lie there."""
-        self._strays = {stray: track for stray, track in self._strays.items() if stray.lies_in(frame)}
+        self._strays = {stray: track for stray, track in self._strays.items() if stray.lies_in(frame.picture)}
         return tuple(
             track.told(judge_die(track.candidate, geometry, np.array([track.candidate.obstacle]), tray))
             for track in self._strays.values()

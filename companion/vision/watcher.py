@@ -12,7 +12,7 @@ from companion.vision.base_watcher import BaseWatcher, Placement
 from companion.vision.board_colours import board_colours
 from companion.vision.checkers import BAR, Checkers, find_checkers
 from companion.vision.dice import lies_on_surface
-from companion.vision.difference import CELL, enlarged, flags_within, grown
+from companion.vision.difference import CELL, enlarged, flags_within, grown, share
 from companion.vision.finding import Fit
 from companion.vision.locating import Locator
 from companion.vision.motion import Motion
@@ -32,7 +32,7 @@ class Watcher(BaseWatcher):
     """Turns frames into sightings, and learns the board as it goes. With no profile or corners it finds the board.
 
     watcher = Watcher()
-    sighting = watcher.see(frame, t)
+    sighting = watcher.see(Frame(picture, t))
     """
 
     def __init__(self, profile: Profile | None = None, corners: Corners | None = None) -> None:
@@ -40,6 +40,7 @@ class Watcher(BaseWatcher):
         self._palette = profile.palette if profile else None
         self._locator, self._changes = Locator(corners is not None), PlaceChanges()
         self._reading: BoardReading | None = None
+        self._checkers: Checkers | None = None  # of that reading, before the dice had their say
         self._dice: list[tuple[tuple[int, int], SeenDie]] = []  # each with its cell
         self._boxes = np.empty((0, 4), int)  # in cells: each point, the bar, and the band between the rows
         self._legible_at: float | None = None
@@ -92,11 +93,12 @@ class Watcher(BaseWatcher):
                 cells[top : bottom + 1, left : right + 1] = True
         return grown(cells)
 
-    def _read_again(self, placed: Placement, t: float) -> None:
-        super()._read_again(placed, t)
+    def _read_again(self, placed: Placement, new_maps: bool, t: float) -> None:
+        super()._read_again(placed, new_maps, t)
         if self._reading:
-            still, unchanged = placed.still, np.zeros_like(placed.surface.unlike)
-            checkers = find_checkers(placed.squaring, still.picture, still.maps, self._palette, placed.surface)
+            still, unchanged, checkers = placed.still, np.zeros_like(placed.surface.unlike), self._checkers
+            if new_maps or checkers is None:
+                checkers = find_checkers(placed.squaring, still.picture, still.maps, self._palette, placed.surface)
             self._changes.update(self._interpret(placed, checkers, unchanged), unchanged, t)
 
     def _interpret(self, placed: Placement, checkers: Checkers, changed: Array) -> BoardReading:
@@ -108,7 +110,7 @@ class Watcher(BaseWatcher):
             if not track.fixture or not (track.candidate.is_die or lies_on_surface(track.candidate, squaring.geometry))
         }
         reading = interpret(squaring, still.picture, still.maps, checkers, list(tracks), earlier, changed)
-        self._reading = reading
+        self._reading, self._checkers = reading, checkers
         self._dice = [
             (placed.motion.cell(each.seen_at), tracks[each].told(die))
             for each, die in reading.dice
@@ -145,7 +147,7 @@ class Watcher(BaseWatcher):
     def _tell(self, motion: Motion, unseen: Array) -> Sighting:
         if (reading := self._reading) is None:
             return Sighting(0)
-        unseen = unseen | (unseen[motion.surface].mean() > CUT_AWAY)
+        unseen = unseen | (share(unseen[motion.surface]) > CUT_AWAY)
         hidden = flags_within(unseen, self._boxes) > 0
         seen = reading.likelihoods
         places, mixed = (np.where(hidden[:PLACES, None], 1.0, each) for each in (seen.places, seen.mixed))

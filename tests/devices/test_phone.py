@@ -112,7 +112,7 @@ def test_a_phone_takes_the_place_of_an_attached_camera_until_it_is_stopped(monke
     source = PhoneSource(open_watcher(None, None), Attached)
     assert [source.camera] == opened
     source.phone.show("a", 1, jpeg(50))
-    assert source.look(1) and source.frame.shape == (48, 64, 3)
+    assert source.look(1) and source.frame.size == (64, 48)
     eventually(lambda: not opened)
     source.phone.leave("a")
     assert source.look(0) and source.trouble() == "camera_lost"

@@ -8,6 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from companion.control import commands as cmd
+from companion.devices.camera import Frame
 from companion.record import events as ev
 from companion.sim.noise import NoisyCamera
 from companion.sim.players import Players, frames
@@ -27,7 +28,7 @@ def press(within, name):
 def filmed_until(room, kind, script):
     """A table whose simulated players stop at the first such event."""
     source, sight, heard = GivenSource(), NoisyCamera(0), []
-    source.frame = np.full((90, 160, 3), 90, np.uint8)
+    source.frame = Frame(np.full((90, 160, 3), 90, np.uint8), 0)
     table = room.seat(1, source)
     table.do(cmd.Prepare(MATCH))
     table.table.subscribe(lambda _, events: heard.extend(events))

@@ -6,6 +6,7 @@ import pytest
 
 from companion.control import commands as cmd
 from companion.control.referee import Referee
+from companion.devices.camera import Frame
 from companion.devices.clock import WallClock
 from companion.devices.panel import FakePanel
 from companion.devices.voice import FakeVoice
@@ -64,7 +65,7 @@ def test_the_match_file_is_written_when_a_game_ends(journal, game):
 
 def test_each_throw_play_and_call_has_its_picture(journal, game):
     source = GivenSource(game[0])
-    source.frame = np.zeros((60, 80, 3), np.uint8)
+    source.frame = Frame(np.zeros((60, 80, 3), np.uint8), 0)
     with Table(source, journal, SETTINGS) as table:
         to_the_end(table)
     kinds = ev.Rolled | ev.Played | ev.ThrowRejected | ev.IllegalPlay

@@ -1,3 +1,6 @@
+from companion.devices.camera import Frame
+
+
 class Film:
     """Shows a watcher the scenes of a simulated camera, eight frames a second."""
 
@@ -7,5 +10,5 @@ class Film:
     def show(self, scene, frames=5, spoil=lambda picture: picture):
         for _ in range(frames):
             self.t += 0.125
-            look = self.watcher.see(spoil(self.camera.draw(scene, self.t)), self.t)
+            look = self.watcher.see(Frame(spoil(self.camera.draw(scene, self.t)), self.t))
         return look

@@ -164,9 +164,10 @@ def test_a_cube_that_was_always_on_the_surface_is_a_badge(camera):
     assert film.show(replace(badge, dice=DICE)).cube is None
 
 
-def test_a_blur_while_the_camera_hunts_for_focus_changes_nothing(film):
+@pytest.mark.parametrize("blur", [1.3, 4])
+def test_a_blur_while_the_camera_hunts_for_focus_changes_nothing(film, blur):
     before = film.show(Scene(START, DICE))
-    film.show(Scene(START, DICE), 8, lambda picture: cv2.GaussianBlur(picture, (0, 0), 4))
+    film.show(Scene(MOVED, DICE), 8, lambda picture: cv2.GaussianBlur(picture, (0, 0), blur))
     after = film.show(Scene(START, DICE))
     assert (after.since == before.since).all() and arrivals(after) == arrivals(before)
 

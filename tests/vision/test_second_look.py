@@ -39,7 +39,13 @@ def test_only_a_missing_die_has_the_whole_board_read_again(film, dice, whole_boa
     before = film.watcher._placed.still.maps.copy()
     assert len(answer(film, Scene(START, dice), Doubt(dice=True)).dice) == len(dice)
     read_again = (film.watcher._placed.still.maps != before).any(axis=0).mean()
-    assert read_again > 0.9 if whole_board else 0 < read_again < 0.1
+    assert read_again > 0.9 if whole_board else read_again == 0
+
+
+def test_a_doubt_about_points_far_apart_has_only_those_read_again(film):
+    before = film.watcher._placed.still.maps.copy()
+    assert answer(film, Scene(START), Doubt((0, 5, 18, 23))).likeliest() == START
+    assert 0.05 < (film.watcher._placed.still.maps != before).any(axis=0).mean() < 0.35
 
 
 def test_it_finds_a_checker_that_the_first_look_missed(film):

@@ -39,6 +39,14 @@ def test_a_resting_hand_does_not_blind_the_other_side(film):
     assert sorted(die.value for die in look.dice) == [2, 6]
 
 
+@pytest.mark.parametrize("x", [0.6, 0.7, 0.8, 0.9])
+def test_the_board_is_clear_as_soon_as_a_hand_that_rested_has_taken_the_dice_away(film, x):
+    film.show(Scene(START, DICE))
+    film.show(Scene(START, hands=(HandAt(x, 0.62, "bottom"),)), 7)
+    look = film.show(Scene(START), 3)
+    assert look.clear and look.dice == ()
+
+
 def test_a_hand_that_never_rests_does_not_blind_the_other_side(film):
     for n in range(8):
         look = film.show(Scene(START, DICE, hands=(HandAt(0.1 + 0.04 * (n % 2), 0.4, "top"),)), 1)

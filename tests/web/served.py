@@ -10,6 +10,7 @@ import numpy as np
 
 from companion.control.commands import Command
 from companion.control.referee import Outcome
+from companion.devices.camera import Frame
 from companion.record.events import Event
 from companion.record.journal import Journal
 from companion.sighting import Doubt, Sighting
@@ -28,7 +29,7 @@ class ServedTable(ExitStack):
         super().__init__()
         if source is None:
             source = GivenSource()
-            source.frame = np.full((90, 160, 3), 90, np.uint8)
+            source.frame = Frame(np.full((90, 160, 3), 90, np.uint8), 0)
         self.source = source
         self.journal = self.enter_context(Journal(folder))
         self.table = self.enter_context(Table(source, self.journal))
