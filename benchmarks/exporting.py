@@ -3,7 +3,6 @@
 The match files in the folder are added to an empty journal, over and over until it has so many matches (2,000).
 The command then runs as a process of its own, and its CPU time and the time by the clock are printed.
 It runs a second time without the journal's copies of the files, as it does once after an upgrade.
-To measure another release, put its checkout on PYTHONPATH and run this file by its path.
 """
 
 import os

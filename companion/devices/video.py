@@ -54,6 +54,7 @@ class VideoFile(Camera):
         self._problem: str | None = None
         self._thread = ThreadPoolExecutor(1, "video")
         self._ahead = deque[Future[av.VideoFrame | None]]()
+        self._frames: Iterator[av.VideoFrame]
         with ExitStack() as opened:
             self._container = opened.enter_context(_open(path))
             self._stream = stream = _film_stream(self._container, path)
