@@ -29,7 +29,7 @@ DECODER_LIMIT = {"max_pixels": str(2 * MOST_PIXELS)}  # opening a film decodes a
 # A tag that is not UTF-8 stops PyAV 18, the last for Python 3.11. Later ones take it, and refuse this argument.
 ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 SLACK = 1.0  # seconds by which a whole film may fall short of its header
-THREADS = 6  # two cores need so many, since most wait for another's frame or are given one that is left out
+THREADS = 6  # for decoding; they often wait for each other, so it takes this many to keep two cores busy
 THIN = 1_500_000  # bits a second, up to which one thread decodes faster than vision reads, and more are a waste
 TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg is glad to play a text file as a film
 FRAMES_AHEAD, PIXELS_AHEAD = 8, 17_000_000  # decoded while vision works on an earlier frame
@@ -138,7 +138,7 @@ class VideoFile(Camera):
         return self._ahead.popleft().result()
 
     def _decode(self, gap: float, still: Box | None) -> av.VideoFrame | None:
-        self._decoder.gap, self._decoder.still = gap, still
+        self._decoder.gap, self._decoder.still, self._decoder.convert = gap, still, self._convert
         return next(self._frames, None)
 
     def _next(self, frames: Iterator[av.VideoFrame]) -> Frame | None:

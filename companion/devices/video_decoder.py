@@ -26,14 +26,15 @@ class VideoDecoder:
 
     A frame on which no other depends is left out, if its neighbours are at most `gap` seconds apart.
     While `still` is a box, the frames between two key frames are left out if those two look the same there.
+    The box is in the pictures that `convert` makes.
     """
 
     def __init__(self, stream: av.VideoStream) -> None:
         self.gap = 0.0
         self.still: Box | None = None
+        self.convert: Converter | None = None
         self._stream, self._codec = stream, stream.codec_context
         self._tick = float(stream.time_base or 0)
-        self._convert: Converter | None = None
         self._kept = deque[float](maxlen=20)  # the times of the latest frames that were asked for
         self._key_at = -math.inf
         self._shown: int | None = None  # the stamp of a key frame that has been given, and is being decoded again
@@ -79,8 +80,8 @@ class VideoDecoder:
 
     def _cells(self, frame: av.VideoFrame, box: Box) -> Picture:
         left, top, width, height = box
-        self._convert = self._convert or Converter(frame)
-        part = self._convert(frame)[top : top + height, left : left + width]
+        assert self.convert
+        part = self.convert(frame)[top : top + height, left : left + width]
         scale = 1 / max(part.shape[1] // CELLS, 1)
         return cast(Picture, cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 

@@ -49,7 +49,8 @@ class VideoFrame(Frame):
     def shrunk(self, box: Box, by: int) -> Picture:
         """Shrinks the planes before it mixes them into colours. The hues may differ a little from the picture's."""
         frame = self._decoded
-        as_shown = self._convert.turn is None and (frame.width, frame.height) == self.size
+        upright = self._convert.turn is None and frame.planes[0].line_size > 0  # some films are stored bottom first
+        as_shown = upright and (frame.width, frame.height) == self.size
         if by != 4 or not as_shown or frame.format.name not in USUAL_FORMATS:
             return super().shrunk(box, by)
         left, top, width, height = box

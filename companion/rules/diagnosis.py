@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from companion.language import Message, sentences, tr, trn
 from companion.rules.plays import Play, find_play, is_legal, legal_plays, orders
@@ -86,9 +86,13 @@ def shifts(before: Position, after: Position) -> tuple[Shift, ...]:
     return (*own, *theirs)
 
 
-@lru_cache(maxsize=16)  # an illegal play is diagnosed again and again for as long as it lies there
 def diagnose(position: Position, roll: Roll, after: Position, hit_and_run: bool = True) -> Diagnosis | None:
     """What is wrong with leaving `after` on this roll; None if nothing is."""
+    return _diagnosis(position, cast(Roll, tuple(roll)), after, hit_and_run)
+
+
+@lru_cache(maxsize=16)  # an illegal play is diagnosed again and again for as long as it lies there
+def _diagnosis(position: Position, roll: Roll, after: Position, hit_and_run: bool) -> Diagnosis | None:
     if is_legal(position, roll, after, hit_and_run):
         return None
     plays = legal_plays(position, roll, hit_and_run) or (Play((), position),)

@@ -128,7 +128,8 @@ class Recorder:
         """Keeps what the camera shows now with those of the events just added that call for a picture."""
         first, kinds = len(self.entry.record.events) - len(events), THROWS if source.over == "tray" else PICTURED
         numbers = [number for number, event in enumerate(events, first) if number >= 0 and isinstance(event, kinds)]
-        if numbers and self.entry.id and not self.unsaved and (picture := source.picture()) is not None:
+        wanted = numbers and self._journal.keeps_evidence and not self.unsaved
+        if wanted and self.entry.id and (picture := source.picture()) is not None:
             from companion.table.clip_buffer import jpeg  # a table with no camera never loads OpenCV
 
             data = jpeg(picture, 80)

@@ -26,8 +26,8 @@ SHRINK = 4  # from the squared board to the thumbnail
 SIDE = CELL // SHRINK
 LEAST_SWAY = 0.04  # thumbnail pixels
 SMALLEST_ARM = 12  # cells
-PAUSED_ARM = 24  # from which a change at the rim is waited out; a smaller one may be where an arm was
-FRINGE = 4  # so few are no hand
+PAUSED_ARM = 24  # cells; a larger change at the rim is waited out, and a smaller one may be where an arm has been
+FRINGE = 4  # cells, which are too few to be a hand
 BEYOND_EDGE = 0.03  # of the depth: further out than a checker at the foot of its point shows
 JOLTED = 0.2  # the share of cells in motion from which the camera may be what moved
 PLAIN_LEAP = 0.4  # the share of a picture that must agree on how far it was knocked
@@ -126,12 +126,15 @@ class Motion:
         apart = difference(small, self._expected(small))
         differs, self._plain = (~self.known | cells_with(over(apart, self._least * n), SIDE) for n in (1, 2))
         if self.covered.any():
-            self._cover(self.covered & grown(differs) & ~self._changed(small, relit(self._as_read, small, SIDE)))
+            lifted = self.covered & self._changed(small, relit(self._as_read, small, SIDE))
+            left = self.covered & grown(differs) & ~lifted
+            self.covered = self._without_fringe(left) if lifted.any() else left
         self.stale = differs & ~self.covered
 
-    def _cover(self, cells: Array) -> None:
+    def _without_fringe(self, cells: Array) -> Array:
         """When a hand has gone, a few cells at its fringe may look as they did beside it. Those are not covered."""
-        self.covered = cells & (not np.count_nonzero(cells) <= FRINGE < np.count_nonzero(self.covered))
+        gone = np.count_nonzero(cells) <= FRINGE < np.count_nonzero(self.covered)
+        return np.zeros_like(cells) if gone else cells
 
     def busy(self, t: float) -> Array:
         """The cells that are not worth reading yet: those in motion, and an arm that has only paused.
@@ -164,8 +167,7 @@ class Motion:
     def mark_read(self, busy: Array, covered: Array, t: float) -> None:
         """All but the busy cells were read from the latest frame, and some were found to be under something."""
         assert self._latest is not None
-        self._cover(covered & ~busy)
-        clear = ~busy & ~covered
+        self.covered, clear = self._without_fringe(covered & ~busy), ~busy & ~covered
         copy_cells(self._latest, self._uncovered, clear | ~self.known)
         self._expectation = None
         self._as_read, self._read_at, self._least = self._latest, t, COARSE_CHANGE * brightest(self._latest)

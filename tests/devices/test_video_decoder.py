@@ -17,12 +17,12 @@ ENCODINGS = {
 }
 
 
-def film(path, codec="libx264", options=PYRAMID, keys=30, seconds=8, die=(5.2, 99)):
+def film(path, codec="libx264", options=PYRAMID, keys=30, seconds=8, die=(5.2, 99), scale=1.0):
     """A board on the left, on which a die lies between these times, and a clock that ticks on the right."""
     options = {f"{codec[3:]}-params": f"{options}:keyint={keys}:min-keyint={keys}:scenecut=0"}
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, FPS, options)
-        stream.codec_context.width, stream.codec_context.height = 128, 96
+        stream.codec_context.width, stream.codec_context.height = round(128 * scale), round(96 * scale)
         for number in range(seconds * FPS):
             picture = np.full((96, 128, 3), 110, np.uint8)
             picture[:, 112:] = 60 + 40 * (number // 10 % 4)
@@ -67,6 +67,16 @@ def test_a_still_board_is_followed_by_key_frames_and_a_throw_is_seen_when_it_hap
     assert [number for number in some if 30 <= number <= 150] == [30, 60, 90, 120, 150]
     assert set(range(150, 181)) <= set(some) and 239 in some
     assert are_among(some, every)
+
+
+@pytest.mark.parametrize("scale", [0.25, 3])
+def test_a_throw_is_seen_after_the_film_has_changed_its_size(tmp_path, scale):
+    parts = film(tmp_path / "first.ts", seconds=1), film(tmp_path / "second.ts", scale=scale)
+    (path := tmp_path / "game.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    with VideoFile(path) as video:
+        video.still = (32, 32, 24, 24)
+        lit = [frame.picture[43, 43, 0] > 150 for frame in iter(video.read, None)]
+    assert sum(lit) > 20 and len(lit) < 200
 
 
 def test_key_frames_far_apart_could_hide_a_whole_turn_and_are_not_trusted(tmp_path):

@@ -29,6 +29,11 @@ def test_a_shrunk_part_of_a_frame_is_that_of_its_picture(tmp_path, how):
             assert np.allclose(frame.shrunk(box, by), Frame(frame.picture, 0).shrunk(box, by), atol=5)
 
 
+def test_a_film_that_is_stored_bottom_first_is_shrunk_too(tmp_path):
+    frame = chequered(tmp_path / "game.avi", "amv", "yuvj420p")
+    assert np.allclose(frame.shrunk((8, 0, 96, 96), 4), Frame(frame.picture, 0).shrunk((8, 0, 96, 96), 4), atol=5)
+
+
 def test_a_frame_that_is_only_searched_for_movement_is_never_made_a_picture(tmp_path):
     frame = chequered(tmp_path / "game.mov")
     assert frame.shrunk((0, 0, *frame.size), 4).shape == (24, 36, 3)

@@ -36,6 +36,7 @@ class Storage:
         self.folder = folder or data_folder()
         self.path = self.folder / "journal.sqlite"
         self._evidence = EvidenceFolder(self.folder / "evidence", int(evidence_mb * 1e6))
+        self.keeps_evidence = evidence_mb > 0
         self._mutex = threading.RLock()
         self._exporting = threading.Lock()
         self._counts = Counts(self.path)
