@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import sys
 import threading
 from importlib.util import find_spec
 from typing import Protocol
@@ -162,7 +163,8 @@ def missing_for_speech(language: Language) -> str | None:
     if not shutil.which(PROGRAM):
         return f"sudo apt install {PROGRAM}"
     if language.code == "ja" and not (find_spec("fugashi") and find_spec("ipadic")):
-        return "pip install fugashi ipadic"
+        pip = f"{sys.executable} -m pip install" if find_spec("pip") else f"uv pip install --python {sys.executable}"
+        return f"{pip} fugashi ipadic"
     return None
 
 
