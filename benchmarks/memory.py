@@ -1,10 +1,11 @@
 """A live table's memory, with page and hub, over ten evenings: python -m benchmarks.memory [--drawn N] (Linux)
 
 An evening is 900 turns of 7-point matches, about three hours. To keep the run short, only the first turns of each are
-drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The clip
-buffer is fed throughout the drawn turns, and a clip is saved each evening. One viewer follows the event stream, and
-fetches the camera's picture and the newest match as a page does. The hub and its Mosquitto are other processes,
-and are not counted. The baseline is the same process before any frame.
+drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The
+frames are decoded from JPEG on a thread of their own, as a Pi's camera has it. The clip buffer is fed throughout the
+drawn turns, and a clip is saved each evening. One viewer follows the event stream, and fetches the camera's picture and
+the newest match as a page does. The page keeps the last hour for delayed viewers, so it is given the simulated time.
+The hub and its Mosquitto are other processes, and are not counted. The baseline is the same process before any frame.
 """
 
 import argparse
@@ -15,10 +16,14 @@ import tempfile
 import threading
 import urllib.request
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
+from unittest.mock import patch
 
+import cv2
 import numpy as np
 
 from companion.devices.camera import FakeCamera, Frame
@@ -32,6 +37,7 @@ from companion.sources.camera import CameraSource
 from companion.table.clip_buffer import MOST_BYTES, ClipBuffer
 from companion.table.table import Table
 from companion.table.wiring import open_watcher
+from companion.web.feed import Feed
 from companion.web.server import PageServer
 
 EVENINGS, TURNS, FPS = 10, 900, 5
@@ -51,7 +57,7 @@ def draw(pipe: Connection) -> None:
     lens = SimCamera(0, SIZE, plain=True)
     pipe.send(lens.corners)
     while True:
-        pipe.send_bytes(lens.draw(pipe.recv()).tobytes())
+        pipe.send_bytes(cv2.imencode(".jpg", lens.draw(pipe.recv()), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes())
 
 
 def run_hub(pipe: Connection, folder: Path) -> None:
@@ -71,13 +77,14 @@ class MixedSource(CameraSource):
         super().__init__(FakeCamera(self._frames()), open_watcher(None, pipe.recv()))
 
     def _frames(self) -> Iterator[Frame]:
-        scene = None
+        scene, camera, newest = None, ThreadPoolExecutor(1), None
         while True:
             if self.scene is not scene:
                 scene = self.scene
                 self._pipe.send(scene)
-                picture = np.frombuffer(self._pipe.recv_bytes(), np.uint8).reshape(SIZE[1], SIZE[0], 3)
-            yield Frame(picture.copy(), self.t)
+                decode = partial(cv2.imdecode, np.frombuffer(self._pipe.recv_bytes(), np.uint8), cv2.IMREAD_COLOR)
+            this, newest = newest or camera.submit(decode), camera.submit(decode)  # one frame waits while one is read
+            yield Frame(this.result(), self.t)
 
     def look(self, wait):
         if self.drawn:
@@ -126,6 +133,7 @@ def main() -> int:
         stack.callback(hub.join)
         stack.callback(hub_pipe.send, "stop")
         stack.enter_context(Joining(table, hub_pipe.recv()))
+        stack.enter_context(patch("companion.web.server.Feed", partial(Feed, clock=lambda: source.t)))
         url = stack.enter_context(PageServer(table, port=0)).url
         threading.Thread(target=follow, args=(url,), daemon=True).start()
         print(f"{'at rest':<10} {megabytes('VmRSS'):>6.0f} MB")

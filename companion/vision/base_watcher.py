@@ -42,7 +42,7 @@ class Placement:
 
     def evidence(self, frame: Array) -> Array:
         self._evidence = self._evidence or Squaring(self._fitted.geometry, EVIDENCE_PITCH, (1.9, 0.5))
-        return self._evidence.shifted(self.motion.shift)(frame)
+        return self._evidence.shifted(np.rint(self.motion.shift))(frame)  # whole pixels need no new maps
 
 
 class BaseWatcher(ABC):

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -60,13 +60,14 @@ def _session(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every size of picture
-    weights = files("companion.vision").joinpath("weights", f"{name}.onnx").read_bytes()
+    options.enable_cpu_mem_arena = False  # and each net would keep the room for its largest
+    weights = Path(__file__).with_name("weights") / f"{name}.onnx"
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
 def run(name: str, pictures: list[Array], **more: Array) -> Array:
     """Put prepared pictures of one size through a net."""
-    batch = np.ascontiguousarray(np.stack(pictures).transpose(0, 3, 1, 2))
+    batch = np.array([picture.transpose(2, 0, 1) for picture in pictures], order="C")
     return np.asarray(_session(name).run(None, {"pictures": batch, **more})[0])
 
 

@@ -10,6 +10,7 @@ from companion.devices.camera import Box, Frame
 from companion.vision.nets import PITCH, STRIDE, Array
 
 MARGIN = (2.3, 0.9)  # pitches shown beyond the surface: enough for the trays and the frame
+MOST_WIDENED = 2_000_000  # bytes of a picture that are worth copying to gain speed
 
 
 class Squaring:
@@ -39,7 +40,8 @@ class Squaring:
             moved.geometry, moved._shifted = self.geometry.moved(shift), None
             moved._low = np.clip(self._low + np.rint(shift).astype(int), 0, self.geometry.size - self._reach)
             across, down = ((shift + self._low - moved._low) / 2**self._halvings).tolist()
-            moved._x, moved._y = self._x + across, self._y + down
+            if across or down:
+                moved._x, moved._y = self._x + across, self._y + down
             self._shifted = (shift.tolist(), moved)
         return self._shifted[1]
 
@@ -61,6 +63,8 @@ class Squaring:
     def _resampled(self, part: Array, halvings: int, at_once: int) -> Array:
         while leap := min(halvings, at_once):
             part, halvings = cv2.resize(part, None, fx=0.5**leap, fy=0.5**leap), halvings - leap
+        if part.size > MOST_WIDENED:
+            return cv2.remap(part, self._x, self._y, cv2.INTER_LINEAR)
         # OpenCV resamples four channels twice as fast as three.
         squared = cv2.remap(cv2.cvtColor(part, cv2.COLOR_BGR2BGRA), self._x, self._y, cv2.INTER_LINEAR)
         return cv2.cvtColor(squared, cv2.COLOR_BGRA2BGR)
