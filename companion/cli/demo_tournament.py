@@ -92,6 +92,15 @@ class SimulatedTable(ExitStack):
                 self.table.journal.keep_evidence(snapshot.match_id, number, jpeg(self._lens.draw(self._scene), 80))
 
 
+def pair_first_round(home: Path, event: str, tables: int) -> None:
+    tournament = Tournament()
+    tournament.set_rules(RULES)
+    tournament.rename_event(event)
+    tournament.go_to(tournament.round_named("1", tournament.event))
+    tournament.book([Pairing(n + 1, (name(2 * n), name(2 * n + 1))) for n in range(tables)])
+    tournament.save(home / FILE)
+
+
 def demo_tournament(
     tables: int, speed: float, port: int | None, lan: bool, browser: bool, output: Path | None, language: Language
 ) -> None:
@@ -99,12 +108,7 @@ def demo_tournament(
     with ExitStack() as stack:
         stack.enter_context(stopping(stop.set))
         home = Path(stack.enter_context(TemporaryDirectory(prefix="companion-demo-")))
-        tournament = Tournament()
-        tournament.set_rules(RULES)
-        tournament.rename_event("Demonstration Open")
-        tournament.go_to(tournament.round_named("1", tournament.event))
-        tournament.book([Pairing(n + 1, (name(2 * n), name(2 * n + 1))) for n in range(tables)])
-        tournament.save(home / FILE)
+        pair_first_round(home, "Demonstration Open", tables)
         server = stack.enter_context(HubServer(home, port, lan, broker_port=0, language=language))
         print(f"A simulated round of silent matches at {tables} table{'s' * (tables > 1)}.")
         print(server.welcome(), flush=True)

@@ -4,10 +4,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from companion.cli.demo_tournament import RULES, SimulatedTable, name
-from companion.hub.pairings import Pairing
+from companion.cli.demo_tournament import SimulatedTable, pair_first_round
 from companion.hub.server import HubServer
-from companion.hub.tournament import FILE, Tournament
 from companion.sim.camera import SimCamera
 from docs.images.screenshots import chromium, open_page, save, screenshot
 from tests.standins.waiting import eventually
@@ -16,12 +14,7 @@ TABLES, FRAMES = 4, 340
 
 
 def make(folder: Path) -> None:
-    tournament = Tournament()
-    tournament.set_rules(RULES)
-    tournament.rename_event("Spring Open")
-    tournament.go_to(tournament.round_named("1", tournament.event))
-    tournament.book([Pairing(n + 1, (name(2 * n), name(2 * n + 1))) for n in range(TABLES)])
-    tournament.save(folder / FILE)
+    pair_first_round(folder, "Spring Open", TABLES)
     with ExitStack() as stack:
         hub = stack.enter_context(HubServer(folder, 0, False, broker_port=0))
         lens, room = SimCamera(0, (640, 360), plain=True), []
