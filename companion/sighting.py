@@ -87,6 +87,7 @@ class Doubt:
 
     places: tuple[int, ...] = ()  # 24 stands for the bar and the loose checkers
     dice: bool = False  # the dice in view, and the whole surface for one that was overlooked
+    sure: bool = False  # the referee is sure already, so one look that plainly agrees is enough
 
 
 @dataclass(frozen=True, eq=False)

@@ -129,8 +129,9 @@ class Calls:
         # One die in view says nothing of where the other is, until the whole surface has been searched.
         if lone and not throw.searched and self._tracker.clear:
             self.looks.answered((throw.t, self._tracker.still_since), Doubt(dice=True))
-        looked = throw.searched if lone else self.looks.answered(throw.t, Doubt(dice=True))
-        if looked and chance >= tuning.SURE and self._tracker.dice.in_view(throw):
+        sure = chance >= tuning.SURE
+        looked = throw.searched if lone else self.looks.answered(throw.t, Doubt(dice=True, sure=sure))
+        if looked and sure and self._tracker.dice.in_view(throw):
             self._void = throw.t
             self._say(ev.ThrowRejected(player, why_void(decoder.context, state)[0], at=throw.t))
 
@@ -148,9 +149,10 @@ class Calls:
         if chance < tuning.LOOK_AGAIN or self._tracker.blind or not is_over(decoder.context, entry.before):
             return
         call = illegal_call(replace(entry.event, at=entry.at), self._scorer.match)
+        doubt = Doubt(_deciding_places(call, entry, decoder), sure=chance >= tuning.SURE)
         if entry.throw == self._accused:
             self.showing = call if isinstance(self.showing, ev.IllegalPlay) else self.showing
-        elif self.looks.answered(entry.key, _deciding_places(call, entry, decoder)) and chance >= tuning.SURE:
+        elif self.looks.answered(entry.key, doubt) and doubt.sure:
             self._accused = entry.throw
             self._say(call)
 
@@ -200,7 +202,7 @@ def _played_since(history: History, entry: Entry) -> bool:
     return last is not None and entry.throw is not None and last > entry.throw
 
 
-def _deciding_places(call: ev.IllegalPlay, entry: Entry, decoder: Decoder) -> Doubt:
+def _deciding_places(call: ev.IllegalPlay, entry: Entry, decoder: Decoder) -> tuple[int, ...]:
     """The places that would be otherwise after the nearest legal play, or after the likeliest if that is a rival."""
     rivals = (
         ev.carries(call.position, each.last.position)
@@ -210,7 +212,7 @@ def _deciding_places(call: ev.IllegalPlay, entry: Entry, decoder: Decoder) -> Do
     carries = (*call.mend, *next(rivals, ()))
     ends = ((carry.player, point) for carry in carries for point in (carry.source, carry.target) if point)
     places = {24 if point == 25 else entry.before.seating.place(player, point) for player, point in ends}
-    return Doubt(tuple(sorted(places)))
+    return tuple(sorted(places))
 
 
 def illegal_call(play: ev.IllegalStood, match: Match) -> ev.IllegalPlay:

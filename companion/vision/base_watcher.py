@@ -143,8 +143,12 @@ class BaseWatcher(ABC):
         picture = cache(lambda: squaring(frame))
         while in_focus and look.wants_glance(t):
             look.glance(picture, self._doubted_cells(placed, look.doubt) & ~motion.unseen, still)
+            agreed = look.may_end_early and (not look.doubt.places or look.agrees_with(still.maps))
             if look.doubt.dice:
-                self._tracker.look_again(frame, squaring.geometry, motion, look.glances)
+                agreed &= self._tracker.look_again(frame, squaring.geometry, motion, look.glances)
+                agreed &= self._pair_in_view(motion)
+            if agreed:
+                look.confirm()
         if look.due(t):
             if in_focus:
                 still.maps = look.combined(still.maps)

@@ -35,6 +35,12 @@ class CloseUp:
         """Whether it is surely nothing, or surely lies flat with a certain face up."""
         return bool(self.kinds[NO_DIE] > 0.99 or (self.kinds.max() > 0.999 and self.lies[1:3].sum() < 0.03))
 
+    def agrees_with(self, other: "CloseUp") -> bool:
+        """Whether both looks are sure of one face lying flat, or both are sure that a die does not lie flat."""
+        if self.settled and other.settled:
+            return bool(self.kinds.argmax() == other.kinds.argmax())
+        return all(look.die > 0.99 and look.lies[1:3].sum() > 0.99 for look in (self, other))
+
     def favouring_cube(self, odds: float) -> "CloseUp":
         """The same chance of being either, with the cube's share of it raised."""
         kinds = self.kinds * ([1] * 6 + [odds] * 6 + [1])

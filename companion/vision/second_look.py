@@ -7,12 +7,16 @@ import numpy as np
 
 from companion.sighting import Doubt
 from companion.vision.difference import CELL, enlarged, patches
-from companion.vision.nets import Array, as_chances, as_maps, flipped_maps
+from companion.vision.nets import Array, Map, as_chances, as_maps, flipped_maps
+from companion.vision.peaks import distances, peaks
 from companion.vision.still import STEP, StillPicture
 from companion.vision.tuning import SECOND_LOOK_TAKES
 
 FLIPS = (-1, 1, 0)  # as OpenCV numbers them: upside down, left for right, and top for bottom
 CONTEXT = 2  # cells round the doubted ones that the net is shown
+FAINTEST, PLAIN = 0.04, 0.6  # heights of a peak, between which a checker is in doubt
+FLAT = -1.0  # the log odds of a pile, under which there is none
+SAME_SPOT = 1.0  # cells of the maps
 
 
 class SecondLook:
@@ -20,15 +24,34 @@ class SecondLook:
 
     def __init__(self, doubt: Doubt, t: float) -> None:
         self.doubt, self._began = doubt, t
-        self.glances = 0
+        self.glances, self._confirmed = 0, False
         self._seen: list[tuple[Array, Array]] = []  # for each glance, the cells that it saw and its maps
 
     def wants_glance(self, t: float) -> bool:
         """The glances are spread over the time that the look takes, however fast the frames come."""
-        return self.glances < len(FLIPS) and t - self._began >= SECOND_LOOK_TAKES * self.glances / (len(FLIPS) - 1)
+        more = self.glances < len(FLIPS) and not self._confirmed
+        return more and t - self._began >= SECOND_LOOK_TAKES * self.glances / (len(FLIPS) - 1)
 
     def due(self, t: float) -> bool:
-        return t - self._began >= SECOND_LOOK_TAKES
+        return self._confirmed or t - self._began >= SECOND_LOOK_TAKES
+
+    @property
+    def may_end_early(self) -> bool:
+        return self.doubt.sure and self.glances == 1
+
+    def agrees_with(self, maps: Array) -> bool:
+        """Whether the glances plainly show the very checkers that these maps plainly show."""
+        for cells, seen in self._seen:
+            before, now = (_plain_checkers(each, enlarged(cells, STEP)) for each in (maps, seen))
+            if before is None or now is None or len(before) != len(now):
+                return False
+            if (distances(before, now).min(axis=1, initial=np.inf) > SAME_SPOT).any():
+                return False
+        return bool(self._seen)
+
+    def confirm(self) -> None:
+        """What was doubted has been seen just so again, and more glances would add nothing."""
+        self._confirmed, self._seen = True, []
 
     @property
     def has_maps(self) -> bool:
@@ -63,6 +86,14 @@ class SecondLook:
             total += as_chances(seen[:, y, x]) * counts
         mean[:, y, x] = as_maps(total / (1 + saw[:, y, x].sum(axis=0)))
         return mean
+
+
+def _plain_checkers(maps: Array, within: Array) -> Array | None:
+    """The cells of the checkers in this part of the maps. None if any of them is faint, or may be a pile."""
+    found = peaks(maps, [Map.CHECKER], FAINTEST, 2.2)
+    x, y = np.rint(found.cells).astype(int).clip(0, np.array(within.shape[::-1]) - 1).T
+    plain = (found.presence > PLAIN) & (found.facts[:, Map.TWO_HIGH] < FLAT)
+    return found.cells[within[y, x]] if plain[within[y, x]].all() else None
 
 
 def _boxes(cells: Array) -> list[list[int]]:

@@ -182,8 +182,12 @@ class DiceTracker:
         if not any(track.arrived and track.candidate.is_die and t - track.since < THROW_LASTS for track in self.tracks):
             self._before_throw = frame
 
-    def look_again(self, frame: Array, geometry: Geometry, motion: Motion, glance: int) -> None:
-        """Adds one more look, a little off centre, at each die that is in view. One is enough for a plain die."""
+    def look_again(self, frame: Array, geometry: Geometry, motion: Motion, glance: int) -> bool:
+        """Adds one more look, a little off centre, at each die that is in view, and says if all agree with the last.
+
+        One such look is enough for a plain die.
+        """
+        agreed = True
         for track in self.tracks:
             old = track.candidate
             if old.look.settled and glance > 1:
@@ -193,6 +197,8 @@ class DiceTracker:
                 look = examine(frame, geometry, spot, old.edge, old.peak, self.die_edge).look
                 track.candidate = replace(old, look=look.averaged_with(old.look, track.looks))
                 track.looks += 1
+                agreed &= look.agrees_with(old.look)
+        return agreed
 
     def search(
         self, frame: Array, squaring: Squaring, still: StillPicture, motion: Motion, surface: EmptySurface, t: float

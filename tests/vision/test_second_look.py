@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from companion.sighting import CHECKERS, Doubt
@@ -42,19 +43,53 @@ def test_only_a_missing_die_has_the_whole_board_read_again(film, dice, whole_boa
     assert read_again > 0.9 if whole_board else read_again == 0
 
 
+def shake_a_checker(film, place, change):
+    """Alters what the net has said of one checker on this place."""
+    placed, checkers = film.watcher._placed, film.watcher.reading.checkers
+    x, y = (placed.squaring.pixels(checkers.tops[checkers.places == place][0]) // 4).astype(int)
+    change(placed.still.maps[:, y - 3 : y + 4, x - 3 : x + 4])
+
+
 def test_a_doubt_about_points_far_apart_has_only_those_read_again(film):
+    shake_a_checker(film, 0, lambda maps: maps[Map.CHECKER].fill(-9))
     before = film.watcher._placed.still.maps.copy()
     assert answer(film, Scene(START), Doubt((0, 5, 18, 23))).likeliest() == START
     assert 0.05 < (film.watcher._placed.still.maps != before).any(axis=0).mean() < 0.35
 
 
+@pytest.mark.parametrize(
+    ("change", "glances"),
+    [
+        (lambda maps: None, 1),
+        (lambda maps: maps[Map.CHECKER].fill(-9), 3),
+        (lambda maps: maps[Map.CHECKER].clip(None, -1, out=maps[Map.CHECKER]), 3),
+        (lambda maps: maps[Map.TWO_HIGH].fill(1), 3),
+    ],
+    ids=["plain", "missed", "faint", "piled"],
+)
+def test_one_glance_is_enough_only_if_it_plainly_agrees(film, change, glances):
+    shake_a_checker(film, 6, change)
+    film.watcher.look_again(Doubt((6,), sure=True))
+    (look,) = film.watcher._doubts
+    assert film.show(Scene(START), 2).second_looks == 1 and look.glances == glances
+
+
+@pytest.mark.parametrize(("first_read", "sure", "glances"), [(0, True, 1), (1, True, 3), (0, False, 3)])
+def test_dice_get_every_glance_if_a_face_differs_or_the_referee_is_unsure(film, first_read, sure, glances):
+    film.show(Scene(START, DICE))
+    track = next(track for track in film.watcher._tracker.tracks if track.candidate.kind == 1)
+    look = track.candidate.look
+    track.candidate = replace(track.candidate, look=replace(look, kinds=np.roll(look.kinds, first_read)))
+    film.watcher.look_again(Doubt(dice=True, sure=sure))
+    (look,) = film.watcher._doubts
+    assert sorted(die.value for die in film.show(Scene(START, DICE), 2).dice) == [2, 6] and look.glances == glances
+
+
 def test_it_finds_a_checker_that_the_first_look_missed(film):
-    placed, scene = film.watcher._placed, Scene(START)
-    checkers = film.watcher.reading.checkers
-    x, y = (placed.squaring.pixels(checkers.tops[checkers.places == 0][0]) // 4).astype(int)
-    placed.still.maps[Map.CHECKER, y - 3 : y + 4, x - 3 : x + 4] = -9
-    doubted = answer(film, scene, Doubt((6,))).places[0]
-    seen = answer(film, scene, Doubt((0,))).places[0]
+    shake_a_checker(film, 0, lambda maps: maps[Map.CHECKER].fill(-9))
+    film.watcher._read_again(film.watcher._placed, True, film.t)
+    doubted = answer(film, Scene(START), Doubt((6,))).places[0]
+    seen = answer(film, Scene(START), Doubt((0,))).places[0]
     assert (doubted.argmax() - CHECKERS, seen.argmax() - CHECKERS) == (-4, -5) and seen[CHECKERS - 4] < 0.2
 
 
