@@ -2,10 +2,10 @@
 
 An evening is 900 turns of 7-point matches, about three hours. To keep the run short, only the first turns of each are
 drawn (1080p, in another process) and read by the real vision; for the rest the simulator makes the sightings. The
-frames are decoded from JPEG on a thread of their own, as a Pi's camera has it. The clip buffer is fed throughout the
-drawn turns, and a clip is saved each evening. One viewer follows the event stream, and fetches the camera's picture and
-the newest match as a page does. The page keeps the last hour for delayed viewers, so it is given the simulated time.
-The hub and its Mosquitto are other processes, and are not counted. The baseline is the same process before any frame.
+frames are decoded from JPEG on a thread of their own, as a Pi's camera has it. Drawn pictures compress better than a
+camera's, so those in the clip buffer are padded until it is full. A clip is saved each evening. One viewer follows the
+event stream, and fetches the camera's picture and the newest match as a page does. The page keeps the last hour for
+delayed viewers, so it is given the simulated time. The hub and its Mosquitto are other processes, and are not counted.
 """
 
 import argparse
@@ -34,7 +34,7 @@ from companion.sim import noise
 from companion.sim.habits import CLUB
 from companion.sim.players import Players, frames
 from companion.sources.camera import CameraSource
-from companion.table.clip_buffer import MOST_BYTES, ClipBuffer
+from companion.table.clip_buffer import MOST_BYTES, ClipBuffer, jpeg
 from companion.table.table import Table
 from companion.table.wiring import open_watcher
 from companion.web.feed import Feed
@@ -42,7 +42,7 @@ from companion.web.server import PageServer
 
 EVENINGS, TURNS, FPS = 10, 900, 5
 TARGET_MB, FLAT_MB = 300, 15
-SIZE = (1920, 1080)
+SIZE, PADDING = (1920, 1080), 6
 SETTINGS = Settings(("Ann", "Bo"), 7)
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -134,6 +134,7 @@ def main() -> int:
         stack.callback(hub_pipe.send, "stop")
         stack.enter_context(Joining(table, hub_pipe.recv()))
         stack.enter_context(patch("companion.web.server.Feed", partial(Feed, clock=lambda: source.t)))
+        stack.enter_context(patch("companion.table.clip_buffer.jpeg", lambda *picture: jpeg(*picture) * PADDING))
         url = stack.enter_context(PageServer(table, port=0)).url
         threading.Thread(target=follow, args=(url,), daemon=True).start()
         print(f"{'at rest':<10} {megabytes('VmRSS'):>6.0f} MB")
@@ -147,9 +148,10 @@ def main() -> int:
             )
         buffered = min(path.stat().st_size for path in journal.folder.glob("clips/*.zip"))
     peak, growth = megabytes("VmHWM"), resident[-1] - resident[1]
-    unused = (MOST_BYTES - buffered) / 1e6  # drawn pictures compress better than a camera's
-    met = peak + unused <= TARGET_MB and growth <= FLAT_MB
-    print(f"Peak {peak:.0f} MB, or {peak + unused:.0f} MB were the clip buffer full.")
+    met = peak <= TARGET_MB and buffered > 0.7 * MOST_BYTES and growth <= FLAT_MB
+    print(
+        f"Peak {peak:.0f} MB, and the smallest clip had {buffered / 1e6:.0f} of the buffer's {MOST_BYTES / 1e6:.0f} MB."
+    )
     print(f"{growth:+.0f} MB from the second evening to the last.")
     print(f"Target: {TARGET_MB} MB, and flat to within {FLAT_MB} MB. {'Met' if met else 'Missed'}.")
     return int(not met)

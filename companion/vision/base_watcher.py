@@ -41,8 +41,8 @@ class Placement:
         return self._fitted.shifted(self.motion.shift)
 
     def evidence(self, frame: Array) -> Array:
-        self._evidence = self._evidence or Squaring(self._fitted.geometry, EVIDENCE_PITCH, (1.9, 0.5))
-        return self._evidence.shifted(np.rint(self.motion.shift))(frame)  # whole pixels need no new maps
+        self._evidence = self._evidence or Squaring(self._fitted.geometry, EVIDENCE_PITCH, (1.9, 0.5), coarse=4)
+        return self._evidence.shifted(self.motion.shift)(frame)
 
 
 class BaseWatcher(ABC):

@@ -68,6 +68,7 @@ def _session(name: str) -> Any:
 def run(name: str, pictures: list[Array], **more: Array) -> Array:
     """Put prepared pictures of one size through a net."""
     batch = np.array([picture.transpose(2, 0, 1) for picture in pictures], order="C")
+    del pictures  # a whole board's is some megabytes
     return np.asarray(_session(name).run(None, {"pictures": batch, **more})[0])
 
 

@@ -14,14 +14,17 @@ MOST_WIDENED = 2_000_000  # bytes of a picture that are worth copying to gain sp
 
 
 class Squaring:
-    """Resamples frames to `pitch` pixels a pitch."""
+    """Resamples frames to `pitch` pixels a pitch. To save memory, it maps only every `coarse`th pixel."""
 
-    def __init__(self, geometry: Geometry, pitch: float = PITCH, margin: tuple[float, float] = MARGIN) -> None:
+    def __init__(
+        self, geometry: Geometry, pitch: float = PITCH, margin: tuple[float, float] = MARGIN, coarse: int = 1
+    ) -> None:
         self.geometry, self.pitch = geometry, pitch
         width, height = np.rint((geometry.extent + 2 * np.array(margin)) * PITCH / 16).astype(int) * 16
         self.size = (round(width * pitch / PITCH), round(height * pitch / PITCH))
         self._first = geometry.extent / 2 - (np.array(self.size) - 1) / 2 / pitch
-        across, down = (first + np.arange(count) / pitch for first, count in zip(self._first, self.size, strict=True))
+        mapped = ((np.arange(side // coarse) + 0.5) * (side / (side // coarse)) - 0.5 for side in self.size)
+        across, down = (first + pixels / pitch for first, pixels in zip(self._first, mapped, strict=True))
         strips = np.array_split(down[:, None], len(down) // 32 + 1)  # all at once would take tens of megabytes
         source = np.hstack([np.array(geometry.projected(across, strip), np.float32) for strip in strips])
         # Shrink first, by halves, or the resampling would alias.
@@ -40,8 +43,7 @@ class Squaring:
             moved.geometry, moved._shifted = self.geometry.moved(shift), None
             moved._low = np.clip(self._low + np.rint(shift).astype(int), 0, self.geometry.size - self._reach)
             across, down = ((shift + self._low - moved._low) / 2**self._halvings).tolist()
-            if across or down:
-                moved._x, moved._y = self._x + across, self._y + down
+            moved._x, moved._y = self._x + across, self._y + down
             self._shifted = (shift.tolist(), moved)
         return self._shifted[1]
 
@@ -63,10 +65,11 @@ class Squaring:
     def _resampled(self, part: Array, halvings: int, at_once: int) -> Array:
         while leap := min(halvings, at_once):
             part, halvings = cv2.resize(part, None, fx=0.5**leap, fy=0.5**leap), halvings - leap
+        x, y = (each if each.shape[::-1] == self.size else cv2.resize(each, self.size) for each in (self._x, self._y))
         if part.size > MOST_WIDENED:
-            return cv2.remap(part, self._x, self._y, cv2.INTER_LINEAR)
+            return cv2.remap(part, x, y, cv2.INTER_LINEAR)
         # OpenCV resamples four channels twice as fast as three.
-        squared = cv2.remap(cv2.cvtColor(part, cv2.COLOR_BGR2BGRA), self._x, self._y, cv2.INTER_LINEAR)
+        squared = cv2.remap(cv2.cvtColor(part, cv2.COLOR_BGR2BGRA), x, y, cv2.INTER_LINEAR)
         return cv2.cvtColor(squared, cv2.COLOR_BGRA2BGR)
 
     def spots(self, pixels: Array) -> Array:
