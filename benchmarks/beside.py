@@ -1,7 +1,7 @@
-"""Runs a benchmark beside another release's: python -m benchmarks.beside CHECKOUT NAME [ARGUMENTS...]
+"""Runs a benchmark here and on another release: python -m benchmarks.beside CHECKOUT NAME [ARGUMENTS...]
 
-The two run at the same time, so that a machine whose speed varies treats them alike. Each checkout runs its own
-benchmark of that name, and one that has none runs this one's. `git worktree add CHECKOUT COMMIT` makes a checkout.
+The two run at the same time, so that a machine whose speed varies treats them alike. Both run this checkout's
+benchmark, each on its own code and its own simulator. `git worktree add CHECKOUT COMMIT` makes a checkout.
 """
 
 import os
@@ -14,10 +14,8 @@ HERE = Path(__file__).parent.parent
 
 
 def run(checkout: Path, name: str, arguments: list[str]) -> str:
-    file = Path("benchmarks", f"{name}.py")
-    program = ["-m", f"benchmarks.{name}"] if (checkout / file).exists() else [HERE / file]
     done = subprocess.run(
-        [sys.executable, *program, *arguments],
+        [sys.executable, HERE / "benchmarks" / f"{name}.py", *arguments],
         cwd=checkout,
         env=os.environ | {"PYTHONPATH": str(checkout)},
         stdout=subprocess.PIPE,
