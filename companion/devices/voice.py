@@ -163,7 +163,8 @@ def missing_for_speech(language: Language) -> str | None:
     if not shutil.which(PROGRAM):
         return f"sudo apt install {PROGRAM}"
     if language.code == "ja" and not (find_spec("fugashi") and find_spec("ipadic")):
-        pip = f"{sys.executable} -m pip install" if find_spec("pip") else f"uv pip install --python {sys.executable}"
+        python = f'"{sys.executable}"'  # its path may have spaces
+        pip = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
         return f"{pip} fugashi ipadic"
     return None
 
