@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from companion.hub.codes import parse_code
 from companion.hub.membership import FILE, Membership, from_format_1
 from companion.hub.stored import load
 from companion.record.files import parse_match
-from tests.hub.room import ILLEGAL, HubTable, Room
+from tests.hub.room import ILLEGAL, OPENING, HubTable, Room
 from tests.hub.test_kills import free_ports
 from tests.standins.waiting import eventually
 
@@ -88,24 +89,34 @@ def keys(data, path=""):
     return {path, *(key for name, value in inner for key in keys(value, f"{path}/{name}"))}
 
 
+def keys_by_topic(messages):
+    """Of table 1 and the event. The keys of events are left out: they are the journal's, which has versions."""
+    found = {
+        key
+        for topic, payload in messages
+        if payload and "/2/" not in topic and not topic.endswith(("/2", "/3", "index"))
+        for key in keys(json.loads(payload), topic)
+    }
+    return {key for key in found if "/events/events/" not in key}
+
+
 def test_every_key_of_release_2_is_still_on_its_topic(room):
     listener, table = room.subscriber("hub", room.hub.tournament.secrets[0]), room.seat(1)
+
+    def hear(topic, text):
+        """Only the newest state is passed on, so each must be heard before the next takes its place."""
+        eventually(lambda: any(on == topic and text in payload for on, payload in list(listener.heard)))
+
     room.pair("Round 1\n1: Ann v Bo")
+    hear(p.public(1), b'"next":{')
     table.set_up_for("Ann", "Bo")
-    table.do(cmd.EnterPlay("8/5 6/5", (3, 1), 0), cmd.EnterPlay("8/4 6/4", (4, 2), 1))
-    eventually(lambda: any(b'"trail":[{' in payload for topic, payload in list(listener.heard) if "/public/" in topic))
+    table.do(*OPENING)
+    hear(p.public(1), b'"trail":[{')
     table.do(ILLEGAL)
-    room.rule(1, room.in_step(1, table)["version"], type="forfeit", player=0)
+    assert room.rule(1, room.in_step(1, table)["version"], type="forfeit", player=0).is_success
 
-    def said(messages):
-        found = {
-            key
-            for topic, payload in messages
-            if payload and "/2/" not in topic and not topic.endswith(("/2", "/3", "index"))
-            for key in keys(json.loads(payload), topic)
-        }
-        return {key for key in found if "/events/events/" not in key}  # those are the journal's, which has versions
-
-    then = said((message["topic"], message["payload"]) for message in SAID)
+    then = keys_by_topic((message["topic"], message["payload"]) for message in SAID)
     assert len(then) > 150
-    eventually(lambda: then <= said(list(listener.heard)))
+    with suppress(AssertionError):  # the next line names the keys that never came
+        eventually(lambda: then <= keys_by_topic(list(listener.heard)))
+    assert then - keys_by_topic(list(listener.heard)) == set()
