@@ -111,12 +111,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=30, help="on each table")
     parser.add_argument("--tables", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=0, help="of the first table")
     parser.add_argument("--slowdowns", type=float, nargs="+", default=[0, 1, 9], help="9 stands for a Pi 4")
     args = parser.parse_args()
     print(f"{'slowdown':<10} {'verdicts':>8} {'missed':>6} {'median':>8} {'95th':>8}   95th of", *VERDICTS)
     met = True
     for slowdown in args.slowdowns:
-        tables = [delays(seed, args.turns, slowdown) for seed in range(args.tables)]
+        tables = [delays(seed, args.turns, slowdown) for seed in range(args.seed, args.seed + args.tables)]
         kinds = [[late for table in tables for late in table[kind]] for kind in VERDICTS]
         every = [late for kind in kinds for late in kind]
         met &= percentile(every, 0.95) <= TARGET and not percentile(kinds[-1], 0.95) > ILLEGAL_TARGET

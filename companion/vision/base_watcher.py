@@ -46,12 +46,15 @@ class Placement:
 
 
 class BaseWatcher(ABC):
-    """Give `see` every frame. It does the costly reading only where the picture has changed and come to rest."""
+    """Give `see` every frame. It does the costly reading only where the picture has changed and come to rest.
+
+    While `reads_early` is set, the reading is made during the wait for rest, and told once the next frame is still too.
+    """
 
     tray = False
 
     def __init__(self, profile: Profile | None = None, corners: Corners | None = None) -> None:
-        self._profile = profile
+        self._profile, self.reads_early = profile, True
         self._given = None if corners is None else checked(corners)
         self._frame: Frame | None = None
         self._placed: Placement | None = None
@@ -61,6 +64,7 @@ class BaseWatcher(ABC):
         self._rig_flaws: tuple[Flaw, ...] = ()
         self._rig_checked = -np.inf
         self._doubts: list[SecondLook] = []
+        self._read_at, self._read_early = -np.inf, False
         self.readings = self.second_looks = 0
 
     @abstractmethod
@@ -89,7 +93,9 @@ class BaseWatcher(ABC):
 
     def look_again(self, doubt: Doubt) -> None:
         """Reads what is doubted more closely over the next frames, and then raises `second_looks`."""
-        self._doubts.append(SecondLook(doubt, self._sighting.t))
+        self._doubts.append(look := SecondLook(doubt, t := self._sighting.t))
+        if self._placed and self._frame and t > self._read_at:  # the frame in hand is not the one that was read
+            self._glance(look, self._frame, self._placed)
 
     def lose_sight(self) -> None:
         """No frames are coming, so every doubt has had all the answer that it can get."""
@@ -102,8 +108,10 @@ class BaseWatcher(ABC):
         if self._placed is None:
             self._search(frame.picture, t)
         if placed := self._placed:
-            placed.motion.see(frame)
-            if placed.motion.due(t) or placed.still.review_due(placed.motion, t):
+            placed.motion.see(frame, self.reads_early)
+            # A reading that can wait must not hold up one that is about to be told, or the answer to a doubt.
+            hurried, self._read_early = self._read_early or bool(self._doubts), False
+            if placed.motion.due(t, hurried) or (not hurried and placed.still.review_due(placed.motion, t)):
                 self._refresh(frame, placed)
         answered = self.second_looks
         if placed is None or placed is not self._placed:
@@ -114,7 +122,9 @@ class BaseWatcher(ABC):
             self._sighting = Sighting(t, before.look + news, flaws=flaws, second_looks=self.second_looks)
             return self._sighting
         for look in list(self._doubts):
-            self._look_into(look, frame.picture, placed, t)
+            self._glance(look, frame, placed)
+            if look.due(t):
+                self._answer(look, frame, placed)
         unseen = placed.motion.unseen
         if self._unseen is None or (unseen != self._unseen).any() or self.second_looks != answered:
             self._sighting, self._unseen = self._new_sighting(frame, placed), unseen
@@ -135,28 +145,29 @@ class BaseWatcher(ABC):
             second_looks=self.second_looks,
         )
 
-    def _look_into(self, look: SecondLook, frame: Array, placed: Placement, t: float) -> None:
+    def _glance(self, look: SecondLook, frame: Frame, placed: Placement) -> None:
         """What is covered is passed over, so that the answer is never late."""
         motion, still, squaring = placed.motion, placed.still, placed.squaring
-        in_focus = still.maps.size > 0 and not still.refocusing
         look.forget(motion.unseen)
-        picture = cache(lambda: squaring(frame))
-        while in_focus and look.wants_glance(t):
+        picture = cache(lambda: squaring(frame.picture))
+        while still.in_focus and look.wants_glance(frame.t):
             look.glance(picture, self._doubted_cells(placed, look.doubt) & ~motion.unseen, still)
             agreed = look.may_end_early and (not look.doubt.places or look.agrees_with(still.maps))
             if look.doubt.dice:
-                agreed &= self._tracker.look_again(frame, squaring.geometry, motion, look.glances)
+                agreed &= self._tracker.look_again(frame.picture, squaring.geometry, motion, look.glances)
                 agreed &= self._pair_in_view(motion)
             if agreed:
                 look.confirm()
-        if look.due(t):
-            if in_focus:
-                still.maps = look.combined(still.maps)
-                if look.doubt.dice and not self._pair_in_view(motion):
-                    self._tracker.search(frame, squaring, still, motion, placed.surface, t)
-                self._read_again(placed, look.has_maps, t)
-            self._doubts.remove(look)
-            self.second_looks += 1
+
+    def _answer(self, look: SecondLook, frame: Frame, placed: Placement) -> None:
+        motion, still = placed.motion, placed.still
+        if still.in_focus:
+            still.maps = look.combined(still.maps)
+            if look.doubt.dice and not self._pair_in_view(motion):
+                self._tracker.search(frame.picture, placed.squaring, still, motion, placed.surface, frame.t)
+            self._read_again(placed, look.has_maps, frame.t)
+        self._doubts.remove(look)
+        self.second_looks += 1
 
     def _refresh(self, frame: Frame, placed: Placement) -> None:
         placed.motion.steady(frame)
@@ -167,6 +178,7 @@ class BaseWatcher(ABC):
             placed.surface.compare(placed.still.half, update.pixels, placed.still.white)
             self._read(frame.picture, placed, update, t)
             self.readings, self._unseen = self.readings + 1, None
+            self._read_at, self._read_early = t, bool((update.cells & placed.motion.settling).any())
         relit = update.cells.mean() > 0.5
         if placed is self._placed and (relit or t - self._rig_checked > CHECK_RIG_EVERY) and update.clear.mean() > 0.7:
             self._rig_flaws = problems.rig_flaws(picture, placed.squaring, self.die_edge, self.tray)

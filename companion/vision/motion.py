@@ -20,7 +20,7 @@ from companion.vision.difference import (
 )
 from companion.vision.nets import PITCH, Array, brightest
 from companion.vision.squared import Squaring
-from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, RECHECK, WHILE_MOVING
+from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, READABLE, RECHECK, WHILE_MOVING
 
 SHRINK = 4  # from the squared board to the thumbnail
 SIDE = CELL // SHRINK
@@ -51,6 +51,7 @@ class Motion:
         self.moved_at = np.zeros(shape)
         self.known = np.zeros(shape, bool)  # read at some time with nothing over it
         self.moving = np.zeros(shape, bool)
+        self.settling = np.zeros(shape, bool)  # moving, or still for long enough to be read but not to be believed
         self.covered = np.zeros(shape, bool)  # by a hand that has not moved since it was read
         self.stale = np.ones(shape, bool)  # neither as it last lay uncovered, nor covered
         self._plain = np.ones(shape, bool)  # different by more than a shadow would make it
@@ -65,9 +66,10 @@ class Motion:
 
     @property
     def unseen(self) -> Array:
-        return np.asarray(self.moving | self.stale | self.covered)
+        return np.asarray(self.settling | self.stale | self.covered)
 
-    def see(self, frame: Frame) -> None:
+    def see(self, frame: Frame, early: bool = True) -> None:
+        """With `early`, a part may be read a frame before it counts as at rest."""
         small, t = self._thumbnail(frame, self.shift), frame.t
         if self._latest is None:
             self._latest, self._least, self.moved_at[:] = small, COARSE_CHANGE * brightest(small), t
@@ -81,7 +83,8 @@ class Motion:
                 moved = self._changed(small, relit(self._latest, small, SIDE))
         self.moved_at[grown(moved)] = t
         self._touched |= moved
-        was_moving, self.moving, self._latest = self.moving, t - self.moved_at < AT_REST, small
+        was_moving, self.settling, self._latest = self.moving, t - self.moved_at < AT_REST, small
+        self.moving = t - self.moved_at < READABLE if early else self.settling
         if overdue or (was_moving & ~self.moving).any():
             self._compare(small)
 
@@ -151,8 +154,8 @@ class Motion:
         like_an_arm[patches[self.moving]] = True
         return np.asarray(self.moving | (like_an_arm[patches] & self.stale & (t - self.moved_at < PATIENCE)))
 
-    def due(self, t: float) -> bool:
-        """Whether to read now."""
+    def due(self, t: float, hurried: bool = False) -> bool:
+        """Whether to read now. When `hurried`, only a change on the surface is worth it."""
         waited, stirring = t - self._read_at, self.moving.any()
         if waited < (WHILE_MOVING if stirring else AT_REST):
             return False
@@ -162,7 +165,7 @@ class Motion:
         if (self.stale & still & self.surface & (self._plain if stirring else still)).any():
             return True
         passed = (self.stale | (self._touched & self.surface)) & still
-        return bool(passed.any() and waited > (RECHECK if stirring else WHILE_MOVING))
+        return bool(not hurried and passed.any() and waited > (RECHECK if stirring else WHILE_MOVING))
 
     def mark_read(self, busy: Array, covered: Array, t: float) -> None:
         """All but the busy cells were read from the latest frame, and some were found to be under something."""

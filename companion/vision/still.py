@@ -41,9 +41,9 @@ class StillPicture:
         self._reviewed_at, self._blurred_at = -np.inf, np.inf
 
     @property
-    def refocusing(self) -> bool:
-        """Whether the last frame was passed over for a sudden blur."""
-        return bool(self._blurred_at < np.inf)
+    def in_focus(self) -> bool:
+        """Whether a frame has been read, and the last was not passed over for a sudden blur."""
+        return bool(self.maps.size and self._blurred_at == np.inf)
 
     def review_due(self, motion: Motion, t: float) -> bool:
         return bool(self._reviewable(motion, t).any() and not motion.moving.any())

@@ -85,6 +85,21 @@ def test_dice_get_every_glance_if_a_face_differs_or_the_referee_is_unsure(film, 
     assert sorted(die.value for die in film.show(Scene(START, DICE), 2).dice) == [2, 6] and look.glances == glances
 
 
+def test_a_place_that_a_hand_covers_just_after_the_doubt_has_been_looked_at_again(film):
+    film.watcher.look_again(Doubt((6,), sure=True))
+    (look,) = film.watcher._doubts
+    covered = film.show(Scene(START, hands=(HandAt(0.58, 0.5, "top"),)), 1)
+    assert covered.hidden[6] and (covered.second_looks, look.glances) == (1, 1)
+
+
+def test_the_frame_that_was_read_does_not_count_as_a_second_look(film):
+    readings = film.watcher.readings
+    while film.watcher.readings == readings:
+        film.show(Scene(START, DICE), 1)
+    film.watcher.look_again(Doubt(dice=True, sure=True))
+    assert [look.glances for look in film.watcher._doubts] == [0]
+
+
 def test_it_finds_a_checker_that_the_first_look_missed(film):
     shake_a_checker(film, 0, lambda maps: maps[Map.CHECKER].fill(-9))
     film.watcher._read_again(film.watcher._placed, True, film.t)
