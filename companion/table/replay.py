@@ -27,7 +27,7 @@ from companion.table.wiring import join, load_profile, open_watcher
 if TYPE_CHECKING:
     from calibration.geometry import Corners
 
-RUN_UP = 5.0  # seconds
+RUN_UP = 90.0  # seconds: enough turns for vision to learn the dice and the empty surface again
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,13 @@ class Replay:
         """With the date that the settings give the match, if they give one, in place of the video's own."""
         return replace(self, filmed=tagged_date(dict(settings.tags)) or self.filmed)
 
-    def skip_to(self, t: float) -> None:
-        """Moves on to this time of a video. It is watched from a little earlier, so that the board is known by then."""
+    def run_up_to(self, t: float) -> Iterator[None]:
+        """Moves on to this time of a video, a frame at a time. Only vision is shown what comes just before it."""
         if isinstance(self.source, RecordingSource):
             self.source.videos.seek(max(t - RUN_UP, 0.0))
         while self.source.now < t and not self.source.finished:
             self.source.look(0.0)
+            yield
 
     def play(self, table: Table) -> Iterator[float]:
         """Steps the table until it ends or is stopped, and gives the seconds so far. A clip's commands come again."""

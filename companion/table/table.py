@@ -81,6 +81,7 @@ class Table(Loop):
                 recorder.prepare(settings)
         elif fingerprint and (earlier := journal.unfinished(fingerprint)):
             self._take_up(earlier[-1])
+            self._shift = 0.0  # the recording will be moved on to where the match stands
         self.shutdown_asked = False
         self.profile_name = "default"
         self.panel, self.voice = panel(self._press) if panel else NoPanel(), voice or NoVoice()

@@ -152,8 +152,6 @@ class Transcription:
             earlier = []
         self.matches = [_recalled(journal, id) for id in earlier] or [Transcribed(Record(before), settings)]
         self.resumed_at = self.matches[-1].record.events[-1].t if earlier else None
-        if self.resumed_at is not None:
-            replay.skip_to(self.resumed_at)
         self.table = Table(
             replay.source, journal, settings, video=name, filmed=filmed, before=before, fingerprint=fingerprint
         )
@@ -170,6 +168,7 @@ class Transcription:
     def run(self, progress: Callable[[float], None] = lambda seconds: None) -> None:
         replay = self._replay
         with self.table:
+            self._run_up(progress)
             for seconds in replay.play(self.table):
                 self.quality.note(replay.source)
                 if self.footage:
@@ -186,6 +185,15 @@ class Transcription:
         starts = [each.record.events[0].t for each in self.matches[1:]]
         for each, (start, end) in zip(self.matches, pairwise([-math.inf, *starts, math.inf]), strict=True):
             each.thrown = [t for t in self.table.thrown if start <= t < end]
+
+    def _run_up(self, progress: Callable[[float], None]) -> None:
+        if self.resumed_at is None:
+            return
+        for _ in self._replay.run_up_to(self.resumed_at):
+            progress(self.resumed_at)
+            if self.table.stopped or self._stop_by < math.inf:
+                self.table.stop()
+                return
 
     def _keep_footage(self) -> None:
         if self.footage and (id := self.matches[-1].id):

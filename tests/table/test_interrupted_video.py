@@ -7,6 +7,7 @@ from itertools import islice
 import cv2
 import pytest
 
+from companion.record.events import Rolled
 from companion.record.journal import Journal
 from companion.sim.camera import SimCamera
 from companion.sim.players import frames
@@ -71,6 +72,28 @@ def test_it_goes_on_in_the_same_match_and_ends_whole(journal, film):
     times = journal.turn_times(1).values()
     assert [part.path for part in journal.video_parts(1)] == [film[0]] and len(times) == PLAYS
     assert all(time.thrown < time.ended and journal.dice_picture(1, time.thrown) for time in times)
+
+
+def test_vision_has_learnt_the_dice_again_by_the_time_that_it_goes_on(journal, film):
+    work = begin(journal, film)
+    thrown = [event.at for event in journal.events(1) if isinstance(event, Rolled)]
+    watched = []
+
+    def note(_):
+        watched.append(work.table.source.now)
+        if watched[-1] >= work.resumed_at:
+            work.table.stop()
+
+    work.run(note)
+    assert watched[0] < thrown[0] and work.table.source.watcher.die_edge
+
+
+@pytest.mark.parametrize("stop", [lambda work: work.stop_soon(), lambda work: work.table.stop()])
+def test_a_stop_on_the_way_to_where_it_was_is_obeyed_at_once_and_changes_nothing(journal, film, stop):
+    before, work = journal.events(1), begin(journal, film)
+    work.run(lambda _: stop(work))
+    assert work.table.source.now < 1
+    assert journal.events(1) == before and journal.listing(1).interrupted
 
 
 @pytest.mark.parametrize("options", [{"afresh": True}, {"settings": replace(SETTINGS, length=9)}])
