@@ -120,7 +120,6 @@ class RecordingSource(CameraSource):
     def __init__(self, videos: VideoSequence, watcher: "Watcher | TrayWatcher") -> None:
         super().__init__(videos, watcher)
         self.videos = videos
-        watcher.reads_early = False  # nobody waits for a verdict, and some early readings are wasted
         self._changed = 0.0
 
     def look(self, wait: float) -> Sighting | None:

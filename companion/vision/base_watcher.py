@@ -46,15 +46,12 @@ class Placement:
 
 
 class BaseWatcher(ABC):
-    """Give `see` every frame. It does the costly reading only where the picture has changed and come to rest.
-
-    While `reads_early` is set, the reading is made during the wait for rest, and told once the next frame is still too.
-    """
+    """Give `see` every frame. It does the costly reading only where the picture has changed and come to rest."""
 
     tray = False
 
     def __init__(self, profile: Profile | None = None, corners: Corners | None = None) -> None:
-        self._profile, self.reads_early = profile, True
+        self._profile = profile
         self._given = None if corners is None else checked(corners)
         self._frame: Frame | None = None
         self._placed: Placement | None = None
@@ -64,7 +61,7 @@ class BaseWatcher(ABC):
         self._rig_flaws: tuple[Flaw, ...] = ()
         self._rig_checked = -np.inf
         self._doubts: list[SecondLook] = []
-        self._read_at, self._read_early = -np.inf, False
+        self._read_at = -np.inf
         self.readings = self.second_looks = 0
 
     @abstractmethod
@@ -108,9 +105,8 @@ class BaseWatcher(ABC):
         if self._placed is None:
             self._search(frame.picture, t)
         if placed := self._placed:
-            placed.motion.see(frame, self.reads_early)
-            # A reading that can wait must not hold up one that is about to be told, or the answer to a doubt.
-            hurried, self._read_early = self._read_early or bool(self._doubts), False
+            placed.motion.see(frame)
+            hurried = bool(self._doubts)  # a reading that can wait must not hold up their answer
             if placed.motion.due(t, hurried) or (not hurried and placed.still.review_due(placed.motion, t)):
                 self._refresh(frame, placed)
         answered = self.second_looks
@@ -167,7 +163,7 @@ class BaseWatcher(ABC):
                 self._tracker.search(frame.picture, placed.squaring, still, motion, placed.surface, frame.t)
             self._read_again(placed, look.has_maps, frame.t)
         self._doubts.remove(look)
-        self.second_looks += 1
+        self.second_looks, self._read_at = self.second_looks + 1, frame.t
 
     def _refresh(self, frame: Frame, placed: Placement) -> None:
         placed.motion.steady(frame)
@@ -177,8 +173,7 @@ class BaseWatcher(ABC):
         if update.news:
             placed.surface.compare(placed.still.half, update.pixels, placed.still.white)
             self._read(frame.picture, placed, update, t)
-            self.readings, self._unseen = self.readings + 1, None
-            self._read_at, self._read_early = t, bool((update.cells & placed.motion.settling).any())
+            self.readings, self._unseen, self._read_at = self.readings + 1, None, t
         relit = update.cells.mean() > 0.5
         if placed is self._placed and (relit or t - self._rig_checked > CHECK_RIG_EVERY) and update.clear.mean() > 0.7:
             self._rig_flaws = problems.rig_flaws(picture, placed.squaring, self.die_edge, self.tray)

@@ -20,7 +20,7 @@ from companion.vision.difference import (
 )
 from companion.vision.nets import PITCH, Array, brightest
 from companion.vision.squared import Squaring
-from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, READABLE, RECHECK, WHILE_MOVING
+from companion.vision.tuning import AT_REST, COARSE_CHANGE, PATIENCE, RECHECK, WHILE_MOVING
 
 SHRINK = 4  # from the squared board to the thumbnail
 SIDE = CELL // SHRINK
@@ -51,7 +51,6 @@ class Motion:
         self.moved_at = np.zeros(shape)
         self.known = np.zeros(shape, bool)  # read at some time with nothing over it
         self.moving = np.zeros(shape, bool)
-        self.settling = np.zeros(shape, bool)  # moving, or still for long enough to be read but not to be believed
         self.covered = np.zeros(shape, bool)  # by a hand that has not moved since it was read
         self.stale = np.ones(shape, bool)  # neither as it last lay uncovered, nor covered
         self._plain = np.ones(shape, bool)  # different by more than a shadow would make it
@@ -66,10 +65,9 @@ class Motion:
 
     @property
     def unseen(self) -> Array:
-        return np.asarray(self.settling | self.stale | self.covered)
+        return np.asarray(self.moving | self.stale | self.covered)
 
-    def see(self, frame: Frame, early: bool = True) -> None:
-        """With `early`, a part may be read a frame before it counts as at rest."""
+    def see(self, frame: Frame) -> None:
         small, t = self._thumbnail(frame, self.shift), frame.t
         if self._latest is None:
             self._latest, self._least, self.moved_at[:] = small, COARSE_CHANGE * brightest(small), t
@@ -83,8 +81,7 @@ class Motion:
                 moved = self._changed(small, relit(self._latest, small, SIDE))
         self.moved_at[grown(moved)] = t
         self._touched |= moved
-        was_moving, self.settling, self._latest = self.moving, t - self.moved_at < AT_REST, small
-        self.moving = t - self.moved_at < READABLE if early else self.settling
+        was_moving, self.moving, self._latest = self.moving, t - self.moved_at < AT_REST, small
         if overdue or (was_moving & ~self.moving).any():
             self._compare(small)
 

@@ -5,8 +5,7 @@ and how far the nets are believed is fitted (`confidence`).
 """
 
 # When to read. Shorter times see more, sooner, for more processor time.
-READABLE = 0.06  # without movement before a part of the picture is read: one frame at the usual rates
-AT_REST = 0.12  # and before that reading is told, so that a die which has only paused is not: two frames
+AT_REST = 0.12  # without movement before a part of the picture counts as still: two frames at the usual rates
 PATIENCE = 0.45  # before a still part is read although it may be an arm, or one is moving right beside it
 WHILE_MOVING = 0.3  # between readings while anything moves
 RECHECK = 1.0  # the same, if all there is to read is a faint change or what a hand has passed over

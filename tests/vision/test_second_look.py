@@ -100,6 +100,13 @@ def test_the_frame_that_was_read_does_not_count_as_a_second_look(film):
     assert [look.glances for look in film.watcher._doubts] == [0]
 
 
+def test_nor_does_the_frame_that_answered_another_doubt(film):
+    film.watcher.look_again(Doubt((6,), sure=True))
+    assert film.show(Scene(START), 1).second_looks == 1
+    film.watcher.look_again(Doubt((6,), sure=True))
+    assert [look.glances for look in film.watcher._doubts] == [0]
+
+
 def test_it_finds_a_checker_that_the_first_look_missed(film):
     shake_a_checker(film, 0, lambda maps: maps[Map.CHECKER].fill(-9))
     film.watcher._read_again(film.watcher._placed, True, film.t)

@@ -33,22 +33,6 @@ def test_a_change_is_hidden_until_it_has_come_to_rest(film):
     assert look.clear and look.likeliest() == MOVED
 
 
-@pytest.mark.parametrize(("early", "readings"), [(True, [0, 1, 1]), (False, [0, 0, 1])])
-def test_dice_are_told_in_their_third_frame_even_if_they_were_read_in_their_second(film, early, readings):
-    film.fps, film.watcher.reads_early, before = 15, early, film.watcher.readings
-    seen = [(len(film.show(Scene(START, DICE), 1).dice), film.watcher.readings - before) for _ in range(3)]
-    assert seen == list(zip([0, 0, 2], readings, strict=True))
-
-
-def test_dice_that_only_pause_are_read_but_never_told(film):
-    film.fps, before = 15, film.watcher.readings
-    paused = (DieAt(3, 0.66, 0.52, spin=30), DieAt(4, 0.8, 0.5, spin=5))
-    looks = [film.show(Scene(START, paused), 1) for _ in range(2)]
-    assert film.watcher.readings == before + 1
-    looks += [film.show(Scene(START, DICE), 1) for _ in range(8)]
-    assert {die.value for look in looks for die in look.dice} == {die.value for die in looks[-1].dice} == {2, 6}
-
-
 def test_a_resting_hand_does_not_blind_the_other_side(film):
     look = film.show(Scene(START, DICE, hands=(HandAt(0.05, 0.45, "top"),)))
     assert look.hidden[0] and not look.hidden[6] and not look.clear
