@@ -55,6 +55,9 @@ def test_neither_a_watcher_nor_another_table_gets_an_alert(room, settings):
     table.begin(settings)
     table.do(ILLEGAL)
     room.until(1, lambda state: any(call["picture"] is False for call in state["calls"]))
+    during = room.shown(1, room.hub.public)
+    for listener in listeners:  # only the newest state is passed on, and this is the one that could leak
+        eventually(lambda heard=listener.heard: any(during.items() <= json.loads(said).items() for _, said in heard))
     table.do(EnterPlay("24/13", (6, 5), 1), Resign(0))
     for listener in listeners:
         eventually(lambda heard=listener.heard: any(b'"score":[0,1]' in payload for _, payload in heard))
