@@ -178,7 +178,8 @@ class Transcription:
                     self.table.stop()
             reached_the_end = replay.source.finished  # it is so once it has been closed, too
             self.problem = None if replay.clip else " ".join(replay.source.faults()) or None
-        self._keep_footage()
+        if replay.source.now >= (self.resumed_at or 0.0):
+            self._keep_footage()
         if reached_the_end:
             with suppress(JournalError):  # a full disk has been told of already
                 self._journal.finish_recording([each.id for each in self.matches if each.id])

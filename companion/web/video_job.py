@@ -243,7 +243,7 @@ class VideoJob:
 
         def progress(seconds: float) -> None:
             nonlocal stepped
-            if stepped is not None:
+            if stepped is not None and seconds != work.resumed_at:  # a run-up says nothing of the pace
                 self._spent += time.monotonic() - stepped
                 self._followed += seconds * scale - self._seconds
             self._seconds = seconds * scale

@@ -90,10 +90,10 @@ def test_vision_has_learnt_the_dice_again_by_the_time_that_it_goes_on(journal, f
 
 @pytest.mark.parametrize("stop", [lambda work: work.stop_soon(), lambda work: work.table.stop()])
 def test_a_stop_on_the_way_to_where_it_was_is_obeyed_at_once_and_changes_nothing(journal, film, stop):
-    before, work = journal.events(1), begin(journal, film)
+    before, work = (journal.events(1), journal.video_parts(1)), begin(journal, film)
     work.run(lambda _: stop(work))
     assert work.table.source.now < 1
-    assert journal.events(1) == before and journal.listing(1).interrupted
+    assert (journal.events(1), journal.video_parts(1)) == before and journal.listing(1).interrupted
 
 
 @pytest.mark.parametrize("options", [{"afresh": True}, {"settings": replace(SETTINGS, length=9)}])
