@@ -9,6 +9,7 @@ from companion.control.commands import EnterPlay, EnterRoll, Pause, StartMatch, 
 from companion.record.settings import Settings
 from companion.views.roles import Role
 from companion.web.feed import MAX_DELAY, PING_SECONDS, Feed
+from tests.standins.waiting import eventually
 
 
 def messages(batch):
@@ -152,3 +153,4 @@ def test_a_viewer_that_reads_nothing_holds_up_neither_the_table_nor_the_others(t
             tapped.do(Pause(turn % 2 == 0))
             assert json.loads(next(pauses).removeprefix("data: "))["paused"] is (turn % 2 == 0)
         assert tapped.server.viewers == 2
+    eventually(lambda: tapped.server.viewers == 0)  # both have gone, though one never took what it was sent

@@ -1,11 +1,11 @@
 """Following the table and commanding it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Header, HTTPException, Query, Request
-from fastapi.sse import EventSourceResponse, ServerSentEvent
+from fastapi.sse import EventSourceResponse, format_sse_event
 from pydantic import BaseModel, Field
 
 from companion.language import tr
@@ -13,7 +13,7 @@ from companion.record.codec import to_json
 from companion.views.roles import Role
 from companion.web import state
 from companion.web.commands import Target, carry_out
-from companion.web.feed import MAX_DELAY
+from companion.web.feed import MAX_DELAY, Messages
 from companion.web.languages import Reader
 from companion.web.site import Anyone, Here, Player, needs, outcome
 from companion.web.state import Json
@@ -41,7 +41,7 @@ async def _room(site: Here, role: Anyone) -> None:
         raise HTTPException(503, tr("Too many are watching."))
 
 
-@router.get("/stream", response_class=EventSourceResponse, dependencies=[Depends(_room)])
+@router.get("/stream", dependencies=[Depends(_room)])
 async def stream(
     request: Request,
     site: Here,
@@ -49,12 +49,19 @@ async def stream(
     reader: Reader,
     delay: Annotated[float, Query(ge=0, le=MAX_DELAY)] = 0,
     last_event_id: Annotated[str, Header(max_length=40)] = "",
-) -> AsyncIterator[ServerSentEvent]:
+) -> EventSourceResponse:
     batches = site.feed.stream(lambda: role and site.role_of(request), delay, last_event_id, reader)
+    return EventSourceResponse(_written(batches), headers={"x-accel-buffering": "no"})  # a proxy must not hold it back
+
+
+async def _written(batches: AsyncGenerator[Messages]) -> AsyncIterator[bytes]:
+    """A batch is one write. Handing FastAPI each message costs too much with a hundred viewers."""
     async with aclosing(batches):
         async for batch in batches:
-            for message in batch:
-                yield message
+            yield b"".join(
+                format_sse_event(data_str=each.raw_data, event=each.event, id=each.id, retry=each.retry)
+                for each in batch
+            )
 
 
 @router.post("/commands")
