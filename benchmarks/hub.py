@@ -42,6 +42,7 @@ from companion.sim.players import Players
 from companion.table.snapshot import Snapshot
 from companion.views.roles import Role
 from companion.web import state
+from tests.standins.ports import free_port
 
 EVENT_SECONDS = 0.6
 PER_PROCESS = 100  # tables
@@ -206,8 +207,8 @@ def differences(store, played):
 def main(tables=200, seconds=60):
     matches, workers = simulated_matches(), []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        home = Path(folder)
-        with closing(Hub(home, tables, 0)) as hub, closing(Store(home / "hub")) as store:
+        home, port = Path(folder), free_port()
+        with closing(Hub(home, tables, port)) as hub, closing(Store(home / "hub")) as store:
             codes = list(enumerate(hub.codes, 1))
             for first in range(0, tables, PER_PROCESS):
                 orders, theirs = multiprocessing.Pipe()
@@ -225,7 +226,7 @@ def main(tables=200, seconds=60):
             shown, megabytes = hub.shown, hub.megabytes()
         time.sleep(seconds)
         with (
-            closing(Hub(home, tables, int(hub.codes[0].rpartition(":")[2]) - 1)) as hub,
+            closing(Hub(home, tables, port)) as hub,
             closing(Store(home / "hub")) as store,
         ):
             caught_up = wait_for(lambda: len(hub.online) == tables and all_there(store, hub.shown))

@@ -19,7 +19,8 @@ from companion.hub.codes import parse_broker, parse_code
 from companion.hub.server import HubServer
 from companion.record.settings import Settings
 from tests.hub.room import ILLEGAL, MATCH, Room
-from tests.hub.test_kills import free_port, is_listening
+from tests.hub.test_kills import is_listening
+from tests.standins.ports import free_port
 from tests.standins.waiting import eventually
 
 DENIED = "Not authorized"

@@ -23,7 +23,7 @@ from companion.language import ENGLISH
 from companion.record.files import parse_match
 from companion.record.settings import Settings
 from tests.hub.room import ILLEGAL, MATCH, HubTable, Room
-from tests.hub.test_kills import free_port
+from tests.standins.ports import free_port
 from tests.standins.waiting import eventually
 
 ONE_POINT = replace(MATCH, length=1)

@@ -17,22 +17,11 @@ from companion.hub.store import Store
 from companion.record.journal import Journal
 from companion.record.match import Match
 from companion.record.settings import Settings
+from tests.standins.ports import free_port
 from tests.standins.waiting import eventually
 from tests.table.killing import typed_lines
 
 NAMES = {1: ("Ann", "Bo"), 2: ("Cy", "Di")}
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as trial:
-        return trial.getsockname()[1]
-
-
-def free_ports():
-    """The first of two in a row, as the hub's own broker needs."""
-    while True:
-        with suppress(OSError, OverflowError), socket.create_server(("127.0.0.1", (port := free_port()) + 1)):
-            return port
 
 
 def is_listening(port):
@@ -44,7 +33,7 @@ def is_listening(port):
 class Evening(ExitStack):
     def __init__(self, folder):
         super().__init__()
-        self.folder, self.port, self.broker_port = folder, free_port(), free_ports()
+        self.folder, self.port, self.broker_port = folder, free_port(), free_port()
         self.http = self.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{self.port}/api/", trust_env=False))
         self.tables, self.chance = {}, Random(4)
 

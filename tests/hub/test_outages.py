@@ -8,7 +8,7 @@ import pytest
 from companion.control import commands as cmd
 from companion.hub.codes import parse_code
 from tests.hub.room import OPENING, HubTable, Room
-from tests.hub.test_kills import free_ports
+from tests.standins.ports import free_port
 from tests.standins.waiting import eventually
 
 DEVICES, ROUNDS, SPARE_NUMBERS = 2, 3, 3
@@ -18,7 +18,7 @@ MISHAPS_PER_ROUND = 4
 class Event(ExitStack):
     def __init__(self, folder, seed):
         super().__init__()
-        self.folder, self.chance, self.port = folder, Random(seed), free_ports()
+        self.folder, self.chance, self.port = folder, Random(seed), free_port()
         self.room, self.name, self.expected, self.story = None, "Open", [], []
         self.start_hub()
         self.room.plan(event=self.name, rules={"length": 1})

@@ -15,7 +15,7 @@ from companion.hub.membership import FILE, Membership, from_format_1
 from companion.hub.stored import load
 from companion.record.files import parse_match
 from tests.hub.room import ILLEGAL, OPENING, HubTable, Room
-from tests.hub.test_kills import free_ports
+from tests.standins.ports import free_port
 from tests.standins.waiting import eventually
 
 HERE = Path(__file__).parent
@@ -36,7 +36,7 @@ def test_an_event_of_release_2_goes_on_and_its_table_rejoins_by_tls_with_the_cod
     tmp_path, mosquitto, hurried
 ):
     shutil.copytree(HERE / "release2", tmp_path, dirs_exist_ok=True)
-    port, stored = free_ports(), json.loads((tmp_path / "table" / FILE).read_text())
+    port, stored = free_port(), json.loads((tmp_path / "table" / FILE).read_text())
     code = f"{stored['code'].rpartition(':')[0]}:{port}"
     (tmp_path / "table" / FILE).write_text(json.dumps(stored | {"code": code}))
     then = list(csv.DictReader((tmp_path / "results.csv").read_text(encoding="utf-8-sig").splitlines()))
