@@ -11,6 +11,7 @@ from typing import Any
 from companion.language.messages import Message, Value
 
 LONGEST = 10_000  # characters of one message, whose values could otherwise multiply each other without end
+_MAY_HAVE_MESSAGES = (Message, dict, list, tuple)  # most of a state is numbers, which are not worth a call each
 
 
 def pack(data: object) -> list[dict[str, Any]]:
@@ -35,10 +36,12 @@ def _messages(data: object, path: list[str | int]) -> Iterator[tuple[list[str | 
         yield path, data
     elif isinstance(data, dict):
         for key, value in data.items():
-            yield from _messages(value, [*path, str(key)])
-    elif isinstance(data, list | tuple):
+            if isinstance(value, _MAY_HAVE_MESSAGES):
+                yield from _messages(value, [*path, str(key)])
+    elif isinstance(data, (list, tuple)):
         for index, item in enumerate(data):
-            yield from _messages(item, [*path, index])
+            if isinstance(item, _MAY_HAVE_MESSAGES):
+                yield from _messages(item, [*path, index])
 
 
 def _to_json(value: Value) -> Any:
