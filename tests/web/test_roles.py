@@ -144,7 +144,8 @@ def test_the_command_renews_a_running_tables_keys_and_prints_the_codes(tapped, p
     title, *lines = codes[1].splitlines()
     dots = np.array([[lit[c][half] for c in line] for line in lines for half in (0, 1)], np.uint8)
     picture = np.pad(np.kron(dots[: dots.shape[1]], np.ones((6, 6), np.uint8)), 30, constant_values=255)
-    assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == title.split()[-1]
+    # OpenCV's other detector fails on one sound code in fifty.
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0] == title.split()[-1]
 
 
 @pytest.mark.parametrize(("incident", "call"), [("illegal", ev.IllegalPlay), ("cock", ev.ThrowRejected)])
