@@ -1,11 +1,11 @@
 """Following the table and commanding it."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Header, HTTPException, Query, Request
-from fastapi.sse import EventSourceResponse, format_sse_event
+from fastapi.sse import EventSourceResponse, ServerSentEvent, format_sse_event
 from pydantic import BaseModel, Field
 
 from companion.language import tr
@@ -41,27 +41,29 @@ async def _room(site: Here, role: Anyone) -> None:
         raise HTTPException(503, tr("Too many are watching."))
 
 
-@router.get("/stream", dependencies=[Depends(_room)])
-async def stream(
+async def _batches(
     request: Request,
     site: Here,
     role: Anyone,
     reader: Reader,
     delay: Annotated[float, Query(ge=0, le=MAX_DELAY)] = 0,
     last_event_id: Annotated[str, Header(max_length=40)] = "",
-) -> EventSourceResponse:
+) -> AsyncIterator[AsyncIterator[Messages]]:
+    """A viewer's feed, which is closed however the response ends, so that the viewer is no longer counted."""
     batches = site.feed.stream(lambda: role and site.role_of(request), delay, last_event_id, reader)
-    return EventSourceResponse(_written(batches), headers={"x-accel-buffering": "no"})  # a proxy must not hold it back
-
-
-async def _written(batches: AsyncGenerator[Messages]) -> AsyncIterator[bytes]:
-    """A batch is one write. Handing FastAPI each message costs too much with a hundred viewers."""
     async with aclosing(batches):
-        async for batch in batches:
-            yield b"".join(
-                format_sse_event(data_str=each.raw_data, event=each.event, id=each.id, retry=each.retry)
-                for each in batch
-            )
+        yield batches
+
+
+@router.get("/stream", dependencies=[Depends(_room)])
+async def stream(batches: Annotated[AsyncIterator[Messages], Depends(_batches)]) -> EventSourceResponse:
+    """A batch is one write. Handing FastAPI each message costs too much with a hundred viewers."""
+    chunks = (b"".join(map(_written, batch)) async for batch in batches)
+    return EventSourceResponse(chunks, headers={"x-accel-buffering": "no"})  # a proxy must not hold it back
+
+
+def _written(message: ServerSentEvent) -> bytes:
+    return format_sse_event(data_str=message.raw_data, event=message.event, id=message.id, retry=message.retry)
 
 
 @router.post("/commands")
