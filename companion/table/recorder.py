@@ -235,16 +235,17 @@ class Recorder:
             if entry.id is None or entry.saved < len(entry.record.events):
                 continue
             if entry.export_due:
-                self._exports.append((entry, self._exporter.submit(self._write_file, entry.id, entry.record.match)))
+                export = self._exporter.submit(self._write_file, entry.id, entry.record.match, entry.saved)
+                self._exports.append((entry, export))
             entry.export_due = False
             if entry is not self.entry:
                 entry.release()
         self._earlier = [entry for entry in self._earlier if entry.export_due]
 
-    def _write_file(self, id: int, match: Match) -> None:
+    def _write_file(self, id: int, match: Match, count: int) -> None:
         self._journal.checkpoint()
         if self._journal.has(id) and (match.games or self._journal.exported(id)):
-            self._journal.export(id, match)
+            self._journal.export(id, match, count)
 
     def _hear_exports(self) -> None:
         while self._exports and self._exports[0][1].done():

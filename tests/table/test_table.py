@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -292,6 +293,18 @@ def test_a_past_match_is_corrected_and_exported_again(journal):
         outcome(table, table.correct(1, cmd.Correct(number, moves="24/20")))
         assert table.snapshot.match_id == 2
     assert journal.match(1).game.turns[0].text == "24/20"
+    assert "24/2" in journal.exported(1).read_text()
+
+
+def test_a_match_file_that_is_written_late_does_not_undo_a_correction(journal, monkeypatch):
+    corrected = threading.Event()
+    with Table(Source(), journal, ANN_AND_BOB) as table:
+        tap(table, cmd.EnterPlay("8/5 6/5", (3, 1), 0))
+        number = table.snapshot.match.game.turns[0].number
+        monkeypatch.setattr(journal, "checkpoint", lambda: corrected.wait(30))  # as a slow card holds up the files
+        outcome(table, table.start())
+        outcome(table, table.correct(1, cmd.Correct(number, moves="24/20")))
+        corrected.set()
     assert "24/2" in journal.exported(1).read_text()
 
 

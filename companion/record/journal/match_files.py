@@ -41,9 +41,13 @@ class MatchFiles(Verifications):
         sheet = to_sheet(match or self.match(id), (own, *(date if listing.source == "table" else ())))
         return self._with_verification(id, sheet)
 
-    def export(self, id: int, match: Match | None = None) -> Path:
-        """Writes the match's own file in the data folder."""
+    def export(self, id: int, match: Match | None = None, count: int | None = None) -> Path:
+        """Writes the match's own file in the data folder.
+
+        `match` spares folding the events. With a `count` it is used only if the journal still has just so many.
+        """
         with self._exporting, explained(self.folder / "matches"):
+            match = match if count in (None, self.count(id)) else None
             file = _file_of(self.sheet(id, match)) if match and not match.over else self.file(id)
             old, path = self.exported(id), self.folder / "matches" / self.listing(id).file_name(f".{file.format}")
             path.parent.mkdir(exist_ok=True)
