@@ -68,12 +68,12 @@ class Table(Loop):
         With its `fingerprint` the table goes on from the last match that an unfinished transcription of it left.
         """
         journal.check()
-        self.language, self._clock = language, clock or WallClock()
-        recorder = Recorder(journal, self._clock, video, filmed, fingerprint)
+        self.language, self.clock = language, clock or WallClock()
+        recorder = Recorder(journal, self.clock, video, filmed, fingerprint)
         recorder.add(before)
         super().__init__(source, journal, recorder, settings or journal.last_settings() or Settings(), clips)
         if video is None:
-            self._offer = open_match_for(journal, settings, self._clock)
+            self._offer = open_match_for(journal, settings, self.clock)
             if self._offer and self._offer.goes_on_at_once:
                 self._take_up(self._offer.listing.id)
                 self._unasked = True
@@ -193,7 +193,7 @@ class Table(Loop):
         def begin() -> None:
             if self._clips is None:
                 raise BadInput(tr("a clip needs a camera or a sensor board"))
-            path = self.journal.folder / "clips" / f"clip_{self._clock.now():%Y-%m-%d_%H%M%S}.zip"
+            path = self.journal.folder / "clips" / f"clip_{self.clock.now():%Y-%m-%d_%H%M%S}.zip"
             self._clips.save(path, self.source, self.snapshot.settings, saved)
 
         def pass_on_refusal(begun: Future[None]) -> None:
@@ -206,7 +206,7 @@ class Table(Loop):
 
     def offer_time(self, unix_seconds: float, utc_offset_minutes: int | None = None) -> None:
         """A player's phone tells the time, which counts only while this machine does not know it."""
-        self._clock.offer(unix_seconds, utc_offset_minutes)
+        self.clock.offer(unix_seconds, utc_offset_minutes)
         self.call(self._recorder.redate)
 
     def stop(self) -> None:

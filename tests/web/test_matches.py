@@ -14,6 +14,7 @@ from companion.record.settings import Settings
 from companion.views.roles import Role
 from companion.web.review import Review
 from companion.web.state import evening
+from tests.table.matches import EVENING
 
 
 def play_one(served, players=("Ann", "Bo")):
@@ -31,7 +32,8 @@ def test_an_awkward_name_stays_text_in_a_download(tapped, phone):
         assert parse_match(answer.content).final_score == (1, 0)
 
 
-def test_an_evening_downloads_as_one_file_a_match(tapped, phone):
+def test_an_evening_downloads_as_one_file_a_match(tapped, phone, monkeypatch):
+    monkeypatch.setattr(tapped.table.clock, "now", lambda: EVENING)
     for _ in range(3):
         play_one(tapped)
     watcher = phone(tapped.table)
@@ -117,7 +119,8 @@ def test_without_gnubg_it_says_how_to_install_it(tapped, phone, monkeypatch):
     assert "install" in finish(player)["error"]
 
 
-def test_on_a_full_disk_the_downloads_hold_the_turns_that_are_not_saved(tapped, phone):
+def test_on_a_full_disk_the_downloads_hold_the_turns_that_are_not_saved(tapped, phone, monkeypatch):
+    monkeypatch.setattr(tapped.table.clock, "now", lambda: EVENING)  # a Pi's own clock may be days out
     player = phone(tapped.table, Role.player)
     tapped.do(StartMatch(Settings()), EnterPlay("8/5 6/5", (3, 1), 0))
     assert player.get("/api/unsaved").status_code == 404

@@ -12,7 +12,7 @@ from companion.record.journal.importing import import_sheet
 from companion.table.review import amend
 from companion.views.roles import Role
 from tests.standins.waiting import eventually
-from tests.table.matches import store
+from tests.table.matches import EVENING, store
 from tests.web.pages import DESKTOP, MATCH, button, enter, filmed
 
 OPENING = ("65 24/13", "21 13/11 6/5", "21 24/23 13/11", "43 13/9 13/10")
@@ -48,6 +48,14 @@ def test_an_edit_clears_the_sign_off_and_unchecks_only_what_it_changes(tapped, p
     assert cy.file().tag("Checked") == "2 of 4 turns by Cy"
     amend(tapped.journal, cy.id, Revert(change))
     assert cy.file().tag("Checked") == "4 of 4 turns by Cy"  # the checks come back, and the sign-off does not
+
+
+def test_a_sign_off_is_dated_by_the_time_that_the_table_was_told(tapped, phone, monkeypatch):
+    monkeypatch.setattr(tapped.table.clock, "now", lambda: EVENING)
+    cy = Checker(tapped, phone)
+    cy.check_all()
+    cy.put("sign-off")
+    assert cy.file().tag("Checked").startswith(f"signed off by Cy on {EVENING:%Y-%m-%d}")
 
 
 def test_taking_a_check_back_clears_the_sign_off(tapped, phone):

@@ -61,7 +61,7 @@ def _files(site: Site, matches: Matches, asked: str | None) -> list[File]:
     for count, (id, match) in enumerate(matches, 1):
         found, (form, content) = site.table.journal.listing(id) if id else None, site.matches.file(id, match, asked)
         name = found.file_name(f".{form}") if found else f"unsaved_{count}.{form}"
-        files.append(File(name, found.started if found else datetime.now(), content))
+        files.append(File(name, found.started if found else site.table.clock.now(), content))
     return files
 
 
@@ -75,7 +75,7 @@ def _match(site: Site, role: Role, id: int) -> Match:
 def _evening(site: Site, role: Role, evening: date) -> Matches:
     listed = [one for one in reversed(site.listings(role)) if one.dated and state.evening(one.started) == evening]
     matches: Matches = [(one.id, site.matches.record(one.id).match) for one in listed]
-    if evening == state.evening(datetime.now()) and not site.feed.delay_for(role):
+    if evening == state.evening(site.table.clock.now()) and not site.feed.delay_for(role):
         matches += [(id, match) for id, match in site.table.unsaved_matches() if id is None]
     if not (allowed := _allowed(matches, role)):
         raise HTTPException(404, tr("That evening has no match to download."))

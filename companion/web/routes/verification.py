@@ -1,7 +1,6 @@
 """Checking a match turn by turn, and signing it off."""
 
 from contextlib import closing
-from datetime import datetime
 
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel
@@ -94,7 +93,7 @@ def sign_off(site: Here, role: Player, found: Found, signature: Signature) -> Js
             trn("{count} doubtful turn is still to check", "{count} doubtful turns are still to check", count)
         )
     with closing(journal.claim(found.id)):
-        today = datetime.now().astimezone().date().isoformat()
+        today = site.table.clock.now().date().isoformat()
         journal.sign_off(found.id, record, SignOff(checker_name(signature.name), today))
     return _saved(site, role, found)
 
