@@ -61,6 +61,7 @@ class Link:
             will=(p.from_table(number, "online"), "false"),
         )
         self._unsubscribe = table.subscribe(lambda snapshot, events: self._later(self._changed, snapshot, events))
+        self._heard = table.snapshot  # the newest whose events have been passed on
         self._thread = threading.Thread(target=self._work, name="hub", daemon=True)
         self._thread.start()
         self.client.start()
@@ -123,13 +124,13 @@ class Link:
             self._save()
 
     def _beat(self) -> None:
-        snapshot = self._table.snapshot
-        self._tell_state(snapshot, self._in_hand(snapshot))
+        self._tell_state(self._in_hand(self._heard))
         if self.client.connected:
             matches = {key: p.Extent(count=one.count, started=one.started) for key, one in self._shared().items()}
             self._send("index", p.Index(matches=matches))
 
     def _changed(self, snapshot: Snapshot, events: tuple[ev.Event, ...]) -> None:
+        self._heard = snapshot
         first, extent = snapshot.count - len(events), self._in_hand(snapshot)
         self._next.notice(snapshot)
         for number, event in enumerate(events, first):
@@ -137,10 +138,11 @@ class Link:
                 self._last_call = snapshot.match_id, number
         if extent and events and not snapshot.unsaved and self.client.connected:
             self._tell_events(extent, max(first, 0), snapshot.match, snapshot.count)
-        if snapshot is self._table.snapshot:  # else a newer one is waiting
-            self._tell_state(snapshot, extent)
+        self._tell_state(extent)
 
-    def _tell_state(self, snapshot: Snapshot, extent: Extent | None) -> None:
+    def _tell_state(self, extent: Extent | None) -> None:
+        if (snapshot := self._heard) is not self._table.snapshot:
+            return  # a newer one is waiting, and must not go ahead of its events
         offered = snapshot.offered and any(one.id == snapshot.offered.id for one in self._shared().values())
         progress = self._next.follow(snapshot, busy=snapshot.live or bool(offered))
         if self.client.connected:
@@ -173,7 +175,7 @@ class Link:
                 wanted = p.decode(p.WantPicture, payload)
                 self._table.call(lambda: self._later(self._tell_picture, wanted))
             case "next" if self._next.receive(p.decode(p.NextMatch, payload)):
-                self._changed(self._table.snapshot, ())
+                self._changed(self._heard, ())
             case "adopt":
                 adoption, snapshot = p.decode(p.Adoption, payload), self._table.snapshot
                 if (extent := self._in_hand(snapshot)) and extent.key == adoption.match:

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import ssl
+import threading
 import zipfile
 from dataclasses import replace
 
@@ -101,7 +102,10 @@ def test_only_matches_since_joining_are_sent_and_the_one_in_play(room):
     table.do(cmd.Resign(0))
     table.begin()
     page = table.page()
-    assert httpx.post(f"{page}api/hub", json={"code": room.code(4).upper()}, trust_env=False).json()["table"] == 4
+    assert (
+        httpx.post(f"{page}api/hub", json={"code": room.code(4).upper()}, timeout=60, trust_env=False).json()["table"]
+        == 4
+    )
     assert [(row["Table"], row["Player 1"]) for row in eventually(lambda: room.results())] == [("4", "Ann")]
 
 
@@ -267,7 +271,7 @@ def test_from_another_machine_the_directors_key_goes_only_by_https(tmp_path, mos
         assert address.startswith("https://")
         assert address in room.server.welcome()
         trusted = ssl.create_default_context(cafile=tmp_path / "hub" / "page-certificate.pem")
-        assert "Secure" in httpx.get(address, verify=trusted, trust_env=False).headers["set-cookie"]
+        assert "Secure" in httpx.get(address, verify=trusted, timeout=60, trust_env=False).headers["set-cookie"]
 
         app, key = server.make_app(room.server.site, True, ENGLISH), address.rpartition("/")[2]
 
@@ -278,3 +282,16 @@ def test_from_another_machine_the_directors_key_goes_only_by_https(tmp_path, mos
 
         assert "set-cookie" not in asyncio.run(from_a_phone("http", f"join/{key}")).headers
         assert [asyncio.run(from_a_phone(one, "api/codes")).status_code for one in ("http", "https")] == [403, 200]
+
+
+def test_a_beat_does_not_send_a_state_ahead_of_its_events(room, monkeypatch):
+    table = room.seat(1)
+    table.begin()
+    room.in_step(1, table)
+    sent, played, its_link = [], threading.Event(), table.joining.link
+    monkeypatch.setattr(its_link, "_send", lambda name, _: sent.append(name))
+    its_link._later(lambda: (played.wait(30), sent.clear(), its_link._beat()))
+    table.do(ILLEGAL)
+    played.set()
+    eventually(lambda: {"events", "state"} <= set(sent))
+    assert sent.index("events") < sent.index("state")
