@@ -99,6 +99,7 @@ class VideoJob:
                 self._start()
 
     def report(self, role: Role) -> Json:
+        stage = self.stage  # first, since a job that is told as done must have all its results
         upload, order, work, in_hand = self.upload, self.order, self._work, self._in_hand
         items = list(enumerate(order.items or ()))
         seconds = self._seconds * (in_hand is not None)
@@ -107,7 +108,7 @@ class VideoJob:
         return {
             "id": upload.id,
             "kind": order.kind,
-            "stage": self.stage,
+            "stage": stage,
             "waiting": self.running and self._playing(),
             "files": [{"name": name, "size": size} for name, size in upload.files],
             "settings": to_json(order.settings),
@@ -118,7 +119,7 @@ class VideoJob:
             "piece": PIECE,
             "seconds": length - remaining,
             "length": length or None,
-            "left": time_left(self._spent, self._followed, remaining) if self.stage == "following" else None,
+            "left": time_left(self._spent, self._followed, remaining) if stage == "following" else None,
             "table": state.state(work.table.snapshot, role) if work and in_hand is not None else None,
             "recordings": [self._told(item, index == in_hand) for index, item in items],
             "notes": list(map(self.files.without_folders, (*self._failure, *order.notes))),
