@@ -23,7 +23,15 @@ export function analysisPanel(id, mayStart, show, heard) {
   const path = `matches/${id}/analysis`;
   let match,
     timer,
+    loading,
     open = true;
+
+  /** A slow answer must not replace a newer one. */
+  async function ask(asked) {
+    loading = asked;
+    const report = await asked;
+    if (asked === loading) take(report);
+  }
 
   function take(report) {
     clearTimeout(timer);
@@ -45,7 +53,7 @@ export function analysisPanel(id, mayStart, show, heard) {
         ".working",
         {},
         bar,
-        button(tr("Stop"), () => request("DELETE", path).then(take)),
+        button(tr("Stop"), () => ask(request("DELETE", path))),
       );
     return h(
       ".row.spread",
@@ -55,7 +63,7 @@ export function analysisPanel(id, mayStart, show, heard) {
         {},
         report.error ?? tr("GNU Backgammon rates each player’s errors and luck, and finds the worst plays."),
       ),
-      button(tr("Analyse"), () => post(path).then(take), {
+      button(tr("Analyse"), () => ask(post(path)), {
         icon: "chart",
         kind: "primary",
         disabled: report.state === "barred",
@@ -65,7 +73,7 @@ export function analysisPanel(id, mayStart, show, heard) {
 
   function refresh(loaded = match) {
     match = loaded;
-    get(path).then(take, () => open && (timer = setTimeout(refresh, 2000)));
+    ask(get(path)).catch(() => open && (timer = setTimeout(refresh, 2000)));
   }
 
   /** Marks how far along the graph the review is, from 0 to 1. */

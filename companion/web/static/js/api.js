@@ -64,7 +64,7 @@ export const tell = (type, fields) => post("commands", { type, ...fields, expect
 export async function postForShown(path, body = {}) {
   const sheet = document.querySelector("dialog");
   try {
-    return await post(path, { ...body, version: sheet?.version ?? shown.state.version });
+    return await post(path, { version: sheet?.version ?? shown.state.version, ...body });
   } catch (error) {
     if (sheet && error.code === "outdated") sheet.version = null; // they have been told, and may insist
     throw error;

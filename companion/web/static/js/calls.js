@@ -1,6 +1,6 @@
 // The card beside the board: what is happening, what is wrong, or what the referee wants to know.
 
-import { address, command, postForShown, tell } from "./api.js";
+import { address, command, postForShown, shown, tell } from "./api.js";
 import { canBeaver, rollPad, takeBoardSheet } from "./commands.js";
 import { actions, button, closeSheet, item, sheet } from "./controls.js";
 import { h, typeset } from "./dom.js";
@@ -186,16 +186,19 @@ const drafted = (draft) =>
 
 function draftControls(draft) {
   const { player, roll } = draft;
-  const send = async (stand) => {
+  const send = (more) => command("play", { moves: draft.text, player, roll, ...more });
+  const done = async () => {
+    const { version } = shown.state;
+    await draft.finished();
     try {
-      await command("play", { moves: draft.text, player, roll, stand });
+      await send({ version });
     } catch (error) {
-      if (error.code !== "illegal_play" || stand) throw error;
+      if (error.code !== "illegal_play") throw error;
       sheet(
         tr("That is not legal"),
         h("p", {}, typeset(error.message)),
         actions(
-          button(tr("It stood"), () => send(true)),
+          button(tr("It stood"), () => send({ stand: true })),
           button(tr("Change it"), () => {}, primary),
         ),
       ).draft = draft;
@@ -208,7 +211,7 @@ function draftControls(draft) {
       disabled: !draft.moves.length && draft.chosen == null,
       "data-again": "back",
     }),
-    button(draft.moves.length ? tr("Done") : tr("No move"), () => send(false), draft.moves.length ? primary : {}),
+    button(draft.moves.length ? tr("Done") : tr("No move"), done, draft.moves.length ? primary : {}),
   );
 }
 

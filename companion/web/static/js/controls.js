@@ -41,27 +41,25 @@ export function toast(text, isRefusal = false) {
   setTimeout(() => note.remove(), 3000 + 45 * text.length);
 }
 
-export function closeSheet() {
-  const dialog = document.querySelector("dialog");
-  dialog?.close();
-  dialog?.remove();
+/** All at once, since the browser tells of a closed dialog only later, when the next key may have been pressed. */
+function dismiss(dialog) {
+  if (!dialog?.isConnected) return;
+  dialog.close();
+  dialog.remove();
+  dialog.opener?.focus({ preventScroll: true });
 }
+
+export const closeSheet = () => dismiss(document.querySelector("dialog"));
 
 /** A modal sheet. There is one at a time. */
 export function sheet(title, ...children) {
   const opener = document.querySelector("dialog")?.opener ?? document.activeElement;
   closeSheet();
-  const dialog = h("dialog", { "aria-label": title, onclick: (event) => event.target === dialog && dialog.close() });
+  const leave = () => dismiss(dialog);
+  const ifOwn = (event) => event.target === dialog && leave();
+  const dialog = h("dialog", { "aria-label": title, onclick: ifOwn, oncancel: ifOwn, onclose: leave });
   Object.assign(dialog, { opener, version: shown.state?.version });
-  dialog.addEventListener("close", () => {
-    dialog.remove();
-    if (!document.querySelector("dialog")) opener?.focus({ preventScroll: true });
-  });
-  const close = h(
-    "button.plain.round",
-    { type: "button", "aria-label": tr("Close"), onclick: () => dialog.close() },
-    icon("close"),
-  );
+  const close = h("button.plain.round", { type: "button", "aria-label": tr("Close"), onclick: leave }, icon("close"));
   replace(
     dialog,
     h(
@@ -84,14 +82,16 @@ export function attempt(work) {
     event?.preventDefault?.();
     if (busy) return;
     busy = true;
-    const dialog = event?.target?.closest("dialog");
+    const [dialog, pressed] = [event?.target?.closest("dialog"), event?.target?.closest("button")];
+    pressed?.setAttribute("aria-disabled", "true"); // unlike `disabled`, it keeps the keyboard's focus
     try {
       await work(event);
-      dialog?.close();
+      dismiss(dialog);
     } catch (error) {
       toast(error.message, true);
     } finally {
       busy = false;
+      pressed?.removeAttribute("aria-disabled");
     }
   };
 }

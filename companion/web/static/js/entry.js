@@ -72,7 +72,7 @@ addEventListener("keydown", (event) => {
 export class Draft {
   constructor({ position, settings, hushed }, player, roll, onChange) {
     Object.assign(this, { start: position, settings, hushed, player, roll, onChange });
-    Object.assign(this, { moves: [], chosen: null, ways: [], asking: null, why: "" });
+    Object.assign(this, { moves: [], chosen: null, answer: null, asking: null, why: "" });
   }
 
   get position() {
@@ -92,20 +92,19 @@ export class Draft {
 
   /** Tap a checker, then where it goes. A second tap on it plays the higher die. */
   tap(point) {
-    const { chosen, asking } = this;
+    const { chosen, answer, asking } = this;
+    if (asking) return void asking.then(() => this.tap(point));
     this.why = "";
-    if (chosen == null) this.pickUp(point);
-    else if (point === chosen)
-      asking.then((answer) => this.chosen === chosen && this.go(answer ? answer.ways[0] : this.byHigherDie()));
-    else {
-      const way = this.ways.find((moves) => moves.at(-1).to === point);
-      this.go(way?.slice(0, -1).some(({ hit }) => hit) ? way : this.straightTo(point));
-      asking.then((answer) => {
-        if (asking !== this.asking || !answer?.refusals[point]) return;
-        this.why = answer.refusals[point];
-        this.onChange();
-      });
-    }
+    if (chosen == null) return this.pickUp(point);
+    if (point === chosen) return this.go(answer ? answer.ways[0] : this.byHigherDie());
+    const way = answer?.ways.find((moves) => moves.at(-1).to === point);
+    this.why = answer?.refusals[point] ?? "";
+    this.go(way?.slice(0, -1).some(({ hit }) => hit) ? way : this.straightTo(point));
+  }
+
+  /** Ends when every tap so far has had its effect. */
+  async finished() {
+    while (this.asking) await this.asking;
   }
 
   /** Nothing, where the checker could not even be put down. */
@@ -125,19 +124,15 @@ export class Draft {
     return dice.map((face) => (face ? this.straightTo(Math.max(this.chosen - face, 0)) : [])).find(([move]) => move);
   }
 
-  /** The table says where it may go. */
+  /** The table says where it may go. Taps that come before its answer wait for it, in their order. */
   pickUp(point) {
     const { start, position, player, roll, settings } = this;
     if (point > 0 && position[player][point]) {
-      const question = { start, position, player, roll, point, settings };
-      const answered = !this.hushed && roll[0] && roll[1] && post("continuations", question).catch(() => null);
-      const asking = Promise.resolve(answered || null);
-      Object.assign(this, { chosen: point, ways: [], asking });
-      asking.then((answer) => {
-        if (!answer || asking !== this.asking || this.chosen == null) return;
-        this.ways = answer.ways;
-        this.onChange();
-      });
+      Object.assign(this, { chosen: point, answer: null });
+      if (!this.hushed && roll[0] && roll[1])
+        this.asking = post("continuations", { start, position, player, roll, point, settings })
+          .catch(() => null)
+          .then((answer) => (Object.assign(this, { answer, asking: null }), this.onChange()));
     }
     this.onChange();
   }
@@ -149,8 +144,9 @@ export class Draft {
   }
 
   takeBack() {
+    if (this.asking) return void this.asking.then(() => this.takeBack());
     if (this.chosen == null) this.moves.pop();
-    Object.assign(this, { chosen: null, asking: null, why: "" });
+    Object.assign(this, { chosen: null, why: "" });
     this.onChange();
   }
 
@@ -159,7 +155,7 @@ export class Draft {
     const taps = {
       player: this.player,
       chosen: this.chosen,
-      reach: this.chosen == null ? [] : this.ways.map((moves) => moves.at(-1).to),
+      reach: this.chosen == null || !this.answer ? [] : this.answer.ways.map((moves) => moves.at(-1).to),
       onTap: (point) => this.tap(point),
     };
     return { position: this.position, mover: this.player, taps, arrows: [], trail: [] };
@@ -244,13 +240,15 @@ export function turnSheet(title, given, save) {
     trc("a move being entered", "Take back"),
   );
   const body = form(
-    (fields) =>
-      save({
+    async (fields) => {
+      await draft.finished();
+      return save({
         kind: fields.kind ?? kind,
         player: draft.player,
         stand: "stand" in fields,
-        ...(forPlay.hidden ? { value: Number(fields.value) } : { roll: draft.roll, moves: fields.moves.trim() }),
-      }),
+        ...(forPlay.hidden ? { value: Number(fields.value) } : { roll: draft.roll, moves: text.value.trim() }),
+      });
+    },
     kinds && [
       choices(tr("Who"), "player", [...names.entries()], given.player),
       choices(

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { backlogPanel } from "./backlog.js";
 import { button } from "./controls.js";
-import { h, keptPlace, replace } from "./dom.js";
+import { h, keptPlace, redraw } from "./dom.js";
 import { downloadEvening } from "./downloads.js";
 import { icon } from "./icons.js";
 import { importButton, importResults, takeDrops } from "./imports.js";
@@ -89,7 +89,7 @@ export function listScreen(element, body, draw) {
       outdated = false;
       await get("matches").then(
         async (answer) => (await draw(answer.matches, state, answer), place.restore()),
-        (error) => replace(body, h("p.refusal", {}, error.message)),
+        (error) => redraw(body, error.message, () => h("p.refusal", {}, error.message)),
       );
     }
     loading = false;
@@ -152,14 +152,13 @@ export function matchesScreen(first) {
           found.filter((match) => (match.evening ?? "") === evening).map((match) => matchRow(match, state)),
         ),
       );
-    replace(
-      list,
+    redraw(list, [found, words, title, kept.room, evenings.map(eveningName), state.live, state.match, space], () => [
       !found.length && h(".empty", {}, icon("die"), h("h2", {}, title), h("p.quiet", {}, hint)),
       evenings.slice(0, kept.room).map(section),
       evenings.length > kept.room && button(tr("Earlier evenings"), () => ((kept.room += EVENINGS_AT_ONCE), draw())),
       plays(first) && spaceNote(space),
       plays(first) && h("p.quiet.small.for-drops", {}, tr("Drop match files, or a folder of them, here to import them.")),
-    );
+    ]);
   }
 
   const players = h("a.button.plain", { href: "#/players" }, icon("chart"), tr("Players"));

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { actions, button, cancel, field, form, select, sheet } from "./controls.js";
-import { h, replace, svg } from "./dom.js";
+import { h, redraw, replace, svg } from "./dom.js";
 import { icon } from "./icons.js";
 import { locale, number, tr, trc, trn } from "./language.js";
 import { listScreen, matchRow, searchBox, wordsOf } from "./matches.js";
@@ -93,8 +93,11 @@ export function playersScreen() {
   let groups = [];
   function draw() {
     const found = groups.filter(([name]) => wordsOf(kept.query).every((word) => folded(name).includes(word)));
-    if (found.length) replace(body, table(tr("Player"), found), h("p.quiet.small", {}, ESTIMATE));
-    else replace(body, nobody(groups.length ? tr("Nobody has that name") : tr("Nobody yet")));
+    redraw(body, [found, groups.length], () =>
+      found.length
+        ? [table(tr("Player"), found), h("p.quiet.small", {}, ESTIMATE)]
+        : nobody(groups.length ? tr("Nobody has that name") : tr("Nobody yet")),
+    );
   }
   const element = h(".matches.page", {}, h("h1", {}, tr("Players")), searchBox(tr("Name"), kept, draw), body);
   return listScreen(element, body, (matches) => {
@@ -153,10 +156,9 @@ export function playerScreen(_, asked) {
     const played = all.filter((one) => folded(one.name) === folded(name));
     const everyone = byName(all, (one) => one.name).map(([other]) => other);
     replace(title, name);
-    if (!played.length) return replace(body, nobody(tr("No matches under this name")));
+    if (!played.length) return redraw(body, null, () => nobody(tr("No matches under this name")));
     const figure = (label, value) => h("", {}, h("dt.label", {}, label), h("dd", {}, value));
-    replace(
-      body,
+    redraw(body, [played, everyone, names, state.live, state.match], () => [
       h(".panel", {}, h("dl.figures", {}, figure(tr("Won–lost"), wins(played)), figure(PR, meanRating(played)))),
       trend(played),
       h("p.quiet.small", {}, ESTIMATE),
@@ -175,6 +177,6 @@ export function playerScreen(_, asked) {
         {},
         played.reverse().map(({ match }) => matchRow(match, state, match.evening)),
       ),
-    );
+    ]);
   });
 }

@@ -191,7 +191,7 @@ export function positionScreen() {
   }
 
   async function ask() {
-    const [own, about] = [asked, diagram];
+    const [own, about, was] = [asked, diagram, location.hash];
     const answer = (...parts) => {
       if (own !== asked) return;
       replace(advice, h("h2.label", { translate: "no" }, "GNU Backgammon"), parts);
@@ -199,7 +199,7 @@ export function positionScreen() {
     };
     try {
       const { xgid } = await post("position/ids", about);
-      if (own !== asked) return;
+      if (own !== asked || location.hash !== was) return; // a link has been followed meanwhile
       history.replaceState({ diagram }, "", about.unsure ? "#/position" : `#/position/${xgid}`);
       admit();
       if (about.unsure) return;

@@ -94,9 +94,11 @@ export function quizScreen(_, player) {
     draft.why && h("p.why.small", {}, draft.why),
     actions(
       iconButton(tr("Undo"), "undo", () => draft.takeBack(), { "data-again": "undo", disabled: !draft.text }),
-      button(tr("Done"), () => answer(draft.text), { kind: "primary", disabled: !draft.text }),
+      button(tr("Done"), () => done(draft), { kind: "primary", disabled: !draft.text }),
     ),
   ];
+
+  const done = (own) => own.finished().then(() => own === draft && answer(own.text));
 
   async function answer(choice) {
     const { id, version } = question;

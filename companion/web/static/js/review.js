@@ -3,7 +3,7 @@
 import { analysisPanel } from "./analysis.js";
 import { get } from "./api.js";
 import { Board } from "./board.js";
-import { attempt, iconButton, item, sheet, toast } from "./controls.js";
+import { attempt, closeSheet, iconButton, item, sheet, toast } from "./controls.js";
 import { turnAddress } from "./diagram.js";
 import { h, preferences, redraw, replace } from "./dom.js";
 import { addTurn, changeTurn, isEditable, saveEdit } from "./edits.js";
@@ -34,7 +34,7 @@ export function reviewScreen(state, id) {
   const [scores, card, stepper, tools] = [h(".scoreboard"), h(".step-card"), h(".stepper"), h(".tools.editing")];
   const [layout, boardArea] = [h(), h(".board-area", {}, board.element)];
   const list = reviewList({
-    go: (step) => go(steps.indexOf(step)),
+    go: (index) => go(index),
     revert,
     opened: (doubts) => (doubts ? toCheck(at) : showStep(at)),
   });
@@ -129,7 +129,7 @@ export function reviewScreen(state, id) {
     const text = error.status === 404 ? tr("This match has been deleted") : error.message;
     [match, steps] = [null, []];
     player?.pause();
-    document.querySelector("dialog")?.close();
+    closeSheet();
     replace(element, notice("warning", text, h("a", { href: "#/matches" }, tr("All matches"))));
   }
 

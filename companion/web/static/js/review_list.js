@@ -1,7 +1,7 @@
 // The review's list, with its tabs for all the turns, those to check, and the changes that were made.
 
 import { button } from "./controls.js";
-import { h, redraw, replace, typeset } from "./dom.js";
+import { h, redraw, typeset } from "./dom.js";
 import { icon } from "./icons.js";
 import { tr } from "./language.js";
 import { turnLine } from "./scoreboard.js";
@@ -19,10 +19,10 @@ export function changeList({ changes }, revert) {
   return changes.length > 0 && h("ol", {}, changes.map(row));
 }
 
-/** `go(step)` and `revert(number)` do what a line asks. `opened(toCheck)` hears of another tab. */
+/** `go(index)` and `revert(number)` do what a line asks. `opened(toCheck)` hears of another tab. */
 export function reviewList({ go, revert, opened }) {
   const [tabs, list] = [h(".tabs"), h("section.turns", { "aria-label": tr("The match’s plays") })];
-  let [tab, lines] = ["all", new Map()];
+  let [tab, lines] = ["all", []]; // a step's line is at the step's index
   let match, steps;
 
   function drawTabs() {
@@ -42,31 +42,32 @@ export function reviewList({ go, revert, opened }) {
     );
   }
 
-  function line(step) {
-    const row = turnLine(step, match.players, match.played[step.game].seating.colours, () => go(step));
+  function line(step, index) {
+    const row = turnLine(step, match.players, match.played[step.game].seating.colours, () => go(index));
     const took = step.span?.took == null ? "" : h("span.took", {}, tookWords(step.span.took));
     row.firstChild.append(took, h("span.tick", { role: "img", "aria-label": tr("Checked") }, icon("check")));
     return row;
   }
 
-  const section = (game, index) =>
-    game.steps.some((step) => lines.has(step)) && [
-      h("h2.label", {}, dotted(gameName(index + 1), scoreName(game.score), game.crawford && tr("Crawford"))),
-      h(
-        "ol",
-        {},
-        game.steps.map((step) => lines.get(step)),
-      ),
-      tab === "all" && game.result && h("p.result.small", {}, icon("cup"), resultName(game.result, match.players)),
-    ];
+  function section(game, index) {
+    const own = lines.filter((line, at) => line && steps[at].game === index);
+    return (
+      own.length > 0 && [
+        h("h2.label", {}, dotted(gameName(index + 1), scoreName(game.score), game.crawford && tr("Crawford"))),
+        h("ol", {}, own),
+        tab === "all" && game.result && h("p.result.small", {}, icon("cup"), resultName(game.result, match.players)),
+      ]
+    );
+  }
 
   function draw() {
     drawTabs();
-    const listed = tab === "changes" ? [] : steps.filter((step) => tab === "all" || step.check);
-    lines = new Map(listed.map((step) => [step, line(step)]));
-    const content = tab === "changes" ? changeList(match, revert) : lines.size > 0 && match.played.map(section);
-    const nothing = tab === "check" ? tr("Nothing needs a look.") : tr("Nothing has been changed.");
-    replace(list, content || h("p.quiet.small", {}, nothing));
+    redraw(list, [tab, match], () => {
+      lines = steps.map((step, index) => (tab === "all" || (tab === "check" && step.check)) && line(step, index));
+      const content = tab === "changes" ? changeList(match, revert) : lines.some(Boolean) && match.played.map(section);
+      const nothing = tab === "check" ? tr("Nothing needs a look.") : tr("Nothing has been changed.");
+      return content || h("p.quiet.small", {}, nothing);
+    });
   }
 
   return {
@@ -76,11 +77,12 @@ export function reviewList({ go, revert, opened }) {
       draw();
     },
     point(step) {
-      for (const [one, line] of lines) line.firstChild.ariaCurrent = one === step ? "step" : null;
-      if (lines.has(step)) list.scrollTo({ top: lines.get(step).offsetTop - list.clientHeight / 2 });
+      const current = lines[steps.indexOf(step)];
+      for (const line of lines) if (line) line.firstChild.ariaCurrent = line === current ? "step" : null;
+      if (current) list.scrollTo({ top: current.offsetTop - list.clientHeight / 2 });
     },
     tick(checked) {
-      for (const [one, line] of lines) line.firstChild.classList.toggle("checked", checked.has(one.number));
+      lines.forEach((line, at) => line && line.firstChild.classList.toggle("checked", checked.has(steps[at].number)));
     },
   };
 }

@@ -158,11 +158,12 @@ export class VideoPlayer {
   /** One file has ended. */
   goOn() {
     const next = this.about.parts[this.index + 1];
+    const leads = this.until == null;
     if (!this.playing) return;
-    if (next) return this.seek(next.start, this.until == null);
+    if (next) return this.seek(next.start, leads);
     this.t = this.length;
     this.pause();
-    this.tell(false);
+    this.tell(leads);
   }
 
   tell(leads) {
