@@ -63,8 +63,8 @@ def test_the_pi_camera_goes_back_to_automatic_when_unlocked(picam):
 
 def test_a_slow_reader_gets_the_newest_frame(picam):
     with open_camera("pi", UNLOCKED) as camera:
-        picam.show(grey(200))
         shown = time.monotonic()
+        picam.show(grey(200))
         eventually(lambda: (frame := camera._newest._value) and frame.picture.mean() > 190)
         frame = camera.read()
         assert frame.picture.mean() > 190 and frame.t > shown
@@ -79,7 +79,7 @@ def test_a_lost_pi_camera_is_reported_and_comes_back(picam, monkeypatch, fault):
         picam.show(grey(30))
         picam.set(fault, False)
         sees(camera, 30)
-        assert camera.problem is None
+        eventually(lambda: camera.problem is None)
     assert len(picam.calls) >= 2
 
 

@@ -19,6 +19,7 @@ from companion.record.settings import Settings
 from companion.sources.source import Source
 from companion.table.table import Table
 from companion.web.server import PageServer
+from tests.standins.ports import free_port
 from tests.standins.waiting import eventually
 
 MATCH = Settings(("Ann", "Bo"), 5, silent=True, tags=(("Event", "Club night"), ("Round", "1")))
@@ -70,7 +71,7 @@ class Room(ExitStack):
     def __init__(self, folder, **options):
         super().__init__()
         self.folder = folder
-        self.server = self.enter_context(HubServer(folder / "hub", **{"port": 0, "broker_port": 0} | options))
+        self.server = self.enter_context(HubServer(folder / "hub", **{"port": 0, "broker_port": free_port()} | options))
         self.url, self.hub = self.server.url, self.server.hub
         self.http = self.enter_context(httpx.Client(base_url=f"{self.url}api/", timeout=60, trust_env=False))
 

@@ -33,13 +33,14 @@ def as_table(room, number):
 
 def test_a_table_can_write_only_its_own_topics(room):
     room.seat(2).begin()
-    before = room.until(2, lambda state: state["turn"] == 0 and state["trail"])
+    room.until(2, lambda state: state["turn"] == 0 and state["trail"])
+    before = room.shown(2, room.hub.public)
     first, forged = as_table(room, 1), p.State(public={"score": [9, 9]}).model_dump_json()
     others = [p.from_table(2, "state"), p.from_table(10, "state"), p.to_table(1, "next"), p.to_table(2, "ruling")]
     assert {first.publish(topic, forged) for topic in (*others, p.public(1), p.public(2), p.EVENT)} == {DENIED}
     assert first.publish(p.from_table(1, "state"), forged) == "Success"
     room.until(1, lambda state: state["score"] == [9, 9])
-    assert room.shown(2) == before
+    assert room.shown(2, room.hub.public) == before
 
 
 def test_a_watcher_can_write_nothing_and_a_wrong_password_is_refused(room):
@@ -76,7 +77,7 @@ def test_a_removed_tables_code_stops_working_and_the_others_go_on(room):
     eventually(lambda: "refuses the password of table1" in (removed.joining.status()["problem"] or ""))
     try_account(parse_code(room.code(1)).account)
     assert room.code(1) != old
-    assert "position" not in room.shown(1)
+    room.until(1, lambda state: "position" not in state)
 
 
 def test_messages_that_make_no_sense_do_not_stop_the_hub(room):

@@ -34,7 +34,9 @@ class Evening(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.port, self.broker_port = folder, free_port(), free_port()
-        self.http = self.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{self.port}/api/", trust_env=False))
+        self.http = self.enter_context(
+            httpx.Client(base_url=f"http://127.0.0.1:{self.port}/api/", timeout=60, trust_env=False)
+        )
         self.tables, self.chance = {}, Random(4)
 
     def companion(self, home, *words, **pipes):

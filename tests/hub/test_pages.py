@@ -15,7 +15,7 @@ from companion.sim.players import Players, frames
 from companion.sources.given import GivenSource
 from tests.hub.room import ILLEGAL, MATCH, OPENING, HubTable
 from tests.standins.waiting import eventually
-from tests.web.pages import DESKTOP, PHONE
+from tests.web.pages import DESKTOP, PHONE, expect_no_sheet
 from tests.web.pseudo import in_pseudo, overflowing, pseudo, untranslated
 
 TIMED = replace(MATCH, clock=True, delay=0)
@@ -82,6 +82,7 @@ def test_the_clock_runs_everywhere_and_the_director_gives_a_penalty_and_confirms
     wall.get_by_label("<b>Ann</b>", exact=True).check()
     press(wall, "Give them to the opponent")
     eventually(lambda: table.table.snapshot.match.score == (0, 1))
+    expect_no_sheet(wall)
     table.do(cmd.SetClock(0, 0))
     press(wall.locator(".card"), "Confirm the loss")
     expect(overlay.locator(".strip")).to_contain_text("Bo wins the match")
@@ -107,7 +108,7 @@ def test_from_a_typed_code_and_an_uploaded_pairing_to_a_no_show(room, visit):
         {"name": "a.csv", "mimeType": "text/csv", "buffer": saved.encode("utf-16")}
     )
     press(wall, "Send to the tables")
-    expect(wall.locator(".listing")).to_contain_text("On the table")
+    expect(wall.locator(".listing", has_text="On the table")).to_be_visible()
     expect(page.locator("[name=name0]")).to_have_value("Zoë")
     wall.get_by_role("link", name="Wall").press("Enter")
     wall.locator(".tile").press("Enter")
@@ -184,6 +185,8 @@ def test_the_badge_counts_the_cards_and_an_alert_outlasts_the_play(room, visit):
     table.do(ILLEGAL)
     expect(wall.locator("nav .count")).to_have_text("1")
     table.do(cmd.Undo(), cmd.EnterPlay("24/13", (6, 5), 0), replace(ILLEGAL, player=1))
+    room.in_step(1, table)
+    expect(wall.get_by_role("button", name="Dismiss")).to_have_count(1)
     expect(wall.locator("nav .count")).to_have_text("2")
     expect(wall.locator(".card")).to_have_count(2)
     press(wall, "Dismiss")

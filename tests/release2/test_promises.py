@@ -70,7 +70,10 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def client(home):
-    with ServedTable(home, Source()) as served, httpx.Client(base_url=served.url, trust_env=False) as client:
+    with (
+        ServedTable(home, Source()) as served,
+        httpx.Client(base_url=served.url, timeout=60, trust_env=False) as client,
+    ):
         yield client
 
 

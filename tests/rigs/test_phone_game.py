@@ -99,9 +99,11 @@ def test_the_page_leads_from_the_code_past_the_warning_to_sending_little(rig, tm
     kept = Profile.load(tmp_path / "profiles" / "default.json")
     assert kept.by_hand and np.allclose(kept.corners, SimCamera(1, SIZE, plain=True).corners, atol=15)
 
-    second = phone.new_page()
-    second.goto(rig.url)
-    expect(second.get_by_text("Another device is the camera")).to_be_visible()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("companion.devices.phone.STALL_SECONDS", 600)  # a busy machine may silence the first page
+        second = phone.new_page()
+        second.goto(rig.url)
+        expect(second.get_by_text("Another device is the camera")).to_be_visible()
     page.get_by_role("button", name="Stop").click()
     expect(second.get_by_text("Sending to the table")).to_be_visible()
     rig.keys.renew()

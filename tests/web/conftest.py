@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from companion.sources.source import Source
 from companion.views.roles import Role
 from companion.web.app import make_app
 from companion.web.server import make_site
+from tests.standins.waiting import eventually
 from tests.web.pages import PHONE
 from tests.web.served import ServedTable
 
@@ -28,6 +30,25 @@ AT_A_HUMAN_PACE = """{
     };
     addEventListener("click", date, true);
 }"""
+
+# With TEST_LAG=0.5, half of all answers and news reach the page up to half a second late. A test that fails so
+# has a race, which would fail it now and then on a busy machine.
+LAG = float(os.environ.get("TEST_LAG", 0))
+UNEVEN_NETWORK = f"""{{
+    const lag = () => Math.random() < 0.5 || new Promise((go) => setTimeout(go, Math.random() * {1000 * LAG}));
+    const [ask, listen] = [fetch, EventSource.prototype.addEventListener];
+    window.fetch = async (...asked) => {{
+        await lag();
+        return ask(...asked).finally(lag);
+    }};
+    let heard = Promise.resolve();
+    EventSource.prototype.addEventListener = function (name, tell) {{
+        listen.call(this, name, (message) => {{
+            const wanted = () => name === "error" || this.readyState !== this.CLOSED;
+            heard = Promise.all([heard, lag()]).then(() => wanted() && tell(message));
+        }});
+    }};
+}}"""
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +94,11 @@ class Phone:
     def post(self, path, /, **body):
         return self.ask("POST", path, {"content-type": "application/json"}, content=json.dumps(body))
 
+    def stop_videos(self):
+        """As when the table is switched off."""
+        self.site.videos.close()
+        eventually(lambda: not any(job.running for job in self.site.videos.jobs), 120)
+
 
 @pytest.fixture
 def phone():
@@ -97,6 +123,8 @@ def visit(browser):
     def visit(url, script=None, **device):
         contexts.append(browser.new_context(reduced_motion="reduce", **(device or PHONE)))
         contexts[-1].add_init_script(AT_A_HUMAN_PACE)
+        if LAG:
+            contexts[-1].add_init_script(UNEVEN_NETWORK)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))

@@ -1,5 +1,7 @@
 """What the browser tests share."""
 
+from playwright.sync_api import expect
+
 from companion.control.commands import EnterPlay, StartMatch
 from companion.record import events as ev
 from companion.record.game import play_event
@@ -8,6 +10,7 @@ from companion.record.seating import Seating
 from companion.record.settings import Settings
 from companion.record.sheet import facing
 from companion.rules import parse_play, parse_roll
+from tests.standins.waiting import eventually
 
 MATCH = Settings(("Ann", "Bo"), 5)
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -45,6 +48,23 @@ def button(page, name):
 def tap(page, kind, *values):
     for value in values:
         page.locator(f"[data-{kind}='{value}']").tap()
+
+
+def catch_up(page, served):
+    """Waits until the page shows the table's record as it is, so that a command from it is not outdated."""
+    shown = "import('/static/js/api.js').then(({ shown }) => shown.state?.version)"
+    eventually(lambda: page.evaluate(shown) == served.table.snapshot.record_version)
+
+
+def expect_no_sheet(page):
+    """A sheet takes every key until the table has answered it, which may be after the screen behind has changed."""
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def expect_no_small_text(page):
+    """A board learns its size only once it has been painted."""
+    page.evaluate("new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)))")
+    assert page.evaluate(SMALL_TEXT) == []
 
 
 def enter(served, *plays, settings=MATCH):

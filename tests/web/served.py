@@ -85,7 +85,7 @@ class ServedTable(ExitStack):
         """As a camera that has gone, it gives sightings of nothing."""
         self.source.lost = "The camera was unplugged."
         for tick in range(100):
-            self.source.push(replace(NOTHING, t=1000 + tick / 10))
+            self.see(replace(NOTHING, t=1000 + tick / 10))
 
     def reopen(self) -> None:
         self.server = self.enter_context(PageServer(self.table, port=self.server.port))

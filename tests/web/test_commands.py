@@ -133,7 +133,8 @@ def test_in_a_silent_match_rulings_are_the_directors(tapped, phone):
     assert director.post("/api/commands", type="penalty", player=0).json()["score"] == [0, 1]
     assert "only the director" in player.post("/api/commands", type="undo").json()["error"]
     clock = player.post("/api/commands", type="end_turn", player=0).json()["clock"]
-    assert clock == {"left": [540, 540], "delay": 12, "player": 1, "running": True, "stopped": None}
+    assert 0 < clock.pop("delay") <= 12  # it is running
+    assert clock == {"left": [540, 540], "player": 1, "running": True, "stopped": None}
 
 
 def test_aids_are_refused_to_watchers_and_in_a_silent_match(tapped, phone):

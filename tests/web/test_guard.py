@@ -35,7 +35,7 @@ def test_another_site_cannot_use_a_players_browser(tapped, phone):
 
 def test_a_large_request_is_refused_whether_or_not_it_says_its_length(tapped):
     for content in (b" " * (MAX_BODY + 1), iter([b" " * MAX_BODY, b" "])):
-        assert httpx.post(f"{tapped.url}api/commands", content=content, trust_env=False).status_code == 413
+        assert httpx.post(f"{tapped.url}api/commands", content=content, timeout=60, trust_env=False).status_code == 413
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_bad_addresses_are_refused_plainly(tapped, phone):
 
 
 def test_the_page_may_load_nothing_from_elsewhere(tapped):
-    assert "default-src 'self'" in httpx.get(tapped.url, trust_env=False).headers["content-security-policy"]
+    assert "default-src 'self'" in httpx.get(tapped.url, timeout=60, trust_env=False).headers["content-security-policy"]
 
 
 def test_it_listens_on_loopback_and_names_a_port_that_is_taken(tapped):
@@ -86,4 +86,4 @@ def test_with_no_port_given_it_steps_past_a_taken_one(tapped, monkeypatch):
     monkeypatch.setattr("companion.web.server.DEFAULT_PORT", tapped.server.port)
     with PageServer(tapped.table) as second:
         assert second.port != tapped.server.port
-        assert httpx.get(f"{second.url}api/state", trust_env=False).json()["role"] == "director"
+        assert httpx.get(f"{second.url}api/state", timeout=60, trust_env=False).json()["role"] == "director"

@@ -61,7 +61,7 @@ def test_a_refusal_is_in_the_language_that_was_asked_for(catalogues, tapped, mon
         raise BadInput(tr("Waiting for {names}.", names="Bo"))
 
     monkeypatch.setattr("companion.web.languages.own_name", refuse)
-    with httpx.Client(base_url=tapped.url, headers={"accept-language": "ja"}, trust_env=False) as client:
+    with httpx.Client(base_url=tapped.url, headers={"accept-language": "ja"}, timeout=60, trust_env=False) as client:
         assert client.post("/language/xx").status_code == 400
         assert client.get("/catalogue.js?lang=de").json()["error"] == "Wir warten auf Bo."
         assert client.get("/catalogue.js?lang=xx").json()["error"] == "Waiting for Bo."

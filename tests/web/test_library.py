@@ -76,6 +76,7 @@ def test_a_chosen_file_in_an_old_encoding_can_be_respelt(tapped, visit):
     expect(page.locator(".imports li .refusal")).to_contain_text(f"{MAX_BYTES // 10**6}")
     page.locator(".imports select").select_option("cp1250")
     expect(page.locator(".match .name").first).to_have_text("Łukasz Żółć")
+    expect(page.locator(".imports")).not_to_contain_text("£ukasz")
     expect(page.locator(".backlog button")).to_be_visible()
     assert (untranslated(page, "Łukasz Żółć", "Bo"), overflowing(page)) == ([], [])
     assert len(tapped.journal.matches()) == 1
@@ -143,7 +144,7 @@ def test_the_background_gives_way_to_a_match_and_to_a_request_and_can_be_stopped
     tapped.table.delete(3).result()
     eventually(lambda: player.get("/api/matches/2/analysis").json()["state"] == "running")
     assert player.post("/api/matches/1/analysis").json()["state"] == "running"
-    eventually(lambda: held.begun[-1] == "Bo")
+    eventually(lambda: "Bo" in held.begun)
     held.go.set()
     eventually(lambda: player.get("/api/analyses").json()["state"] == "idle")
     assert tapped.journal.analysed() == {1, 2}

@@ -78,7 +78,7 @@ def test_a_delayed_overlay_shows_the_aids_that_it_asks_for_once_the_table_has_mo
     feed._clock = lambda: now[0]
     enter(tapped, "31 8/5 6/5")
     eventually(lambda: feed.as_it_was(0).count == tapped.table.snapshot.count)
-    now[0] += 60
+    now[0] += 61
     overlay = visit(f"{tapped.url}overlay?delay=60&aids=pips", **OBS)
     expect(overlay.locator(".plate")).to_have_count(2)
     expect(overlay.locator(".aids-row")).to_be_empty()

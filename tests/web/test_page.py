@@ -27,8 +27,9 @@ from companion.views.questions import option_label
 from companion.views.roles import Role
 from companion.views.words import describe
 from companion.vision.watcher import Watcher
+from tests.standins.waiting import eventually
 from tests.table.matches import store
-from tests.web.pages import COUNT_TONES, DESKTOP, button, filmed
+from tests.web.pages import COUNT_TONES, DESKTOP, button, catch_up, filmed
 from tests.web.served import ServedTable
 
 MATCH = Settings(("Ann", "Bo"), 5)
@@ -65,7 +66,7 @@ def test_a_newcomer_sets_up_and_plays(served, visit, monkeypatch):
     button(page, "Play").tap()
     expect(page.locator(".scoreboard .name")).to_have_text(["<img src=x onerror=boom()>", "Zoë"])
     assert served.table.snapshot.settings.length == 7
-    assert told_time == [pytest.approx(time.time(), abs=3600)]
+    assert eventually(lambda: told_time)[0] == pytest.approx(time.time(), abs=3600)
 
     served.seat(Players(1, MATCH))
     served.until(ev.Played)
@@ -239,6 +240,7 @@ def test_the_menu_holds_the_referees_other_commands(served, visit):
 
     def tell(*names, heard):
         before = len(served.events)
+        catch_up(page, served)
         with page.expect_response("**/commands*") as answer:
             for name in ("More", *names):
                 button(page.get_by_role("dialog") if name != "More" else page, name).tap()

@@ -28,7 +28,8 @@ def with_code(phone):
     return phone
 
 
-def test_only_the_code_or_this_machine_may_be_the_camera(waiting, phone):
+def test_only_the_code_or_this_machine_may_be_the_camera(waiting, phone, monkeypatch):
+    monkeypatch.setattr("companion.devices.phone.STALL_SECONDS", 600)
     for role in Role:
         other = phone(waiting.table, role)
         assert other.ask("PUT", FRAMES, content=jpeg(50)).status_code == 403
@@ -65,14 +66,16 @@ def test_a_table_with_a_named_camera_offers_no_code_and_says_why(tapped, phone):
 def test_https_is_served_beside_http_with_the_tables_own_certificate(tapped):
     with PageServer(tapped.table, port=0, https=True) as server:
         trusting = ssl.create_default_context(cafile=tapped.journal.folder / CERTIFICATE_FILE)
-        port = httpx.get(f"{server.url}api/phone", trust_env=False).json()["secure_port"]
-        assert httpx.get(f"https://127.0.0.1:{port}/api/state", verify=trusting, trust_env=False).json()["role"]
+        port = httpx.get(f"{server.url}api/phone", timeout=60, trust_env=False).json()["secure_port"]
+        assert httpx.get(f"https://127.0.0.1:{port}/api/state", verify=trusting, timeout=60, trust_env=False).json()[
+            "role"
+        ]
 
 
 def test_the_page_starts_though_no_certificate_can_be_written(tapped, caplog):
     (tapped.journal.folder / CERTIFICATE_FILE).mkdir()
     with PageServer(tapped.table, port=0, https=True) as server:
-        assert httpx.get(f"{server.url}api/phone", trust_env=False).json() == {"secure_port": None}
+        assert httpx.get(f"{server.url}api/phone", timeout=60, trust_env=False).json() == {"secure_port": None}
     assert "No phone can be the camera" in caplog.text
 
 

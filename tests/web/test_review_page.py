@@ -17,7 +17,7 @@ from companion.table.review import amend
 from tests.referee.tables import Table, misread
 from tests.standins.waiting import eventually
 from tests.table.matches import store
-from tests.web.pages import DESKTOP, MATCH, SLOW_NETWORK, SMALL_TEXT, button, enter, filmed
+from tests.web.pages import DESKTOP, MATCH, SLOW_NETWORK, button, enter, expect_no_sheet, expect_no_small_text, filmed
 
 OPENING = ("65 24/13", "21 13/11 6/5", "21 24/23 13/11", "43 13/9 13/10", "21 23/21 6/5")
 
@@ -76,6 +76,7 @@ def test_one_correction_heals_what_the_camera_followed_and_is_shown_first(served
     page.keyboard.press("Enter")
     expect(listed(page)).to_have_text(["8/5 6/5", "8/4 6/4", "24/18 13/8", "13/10", "18/13", "13/8 6/4"])
     expect(page.get_by_role("button", name="To check")).to_have_text("To check")
+    expect_no_sheet(page)
     page.keyboard.press("u")
     button(page, "Save it").press("Enter")
     expect(listed(page)).to_have_text(before)
@@ -96,6 +97,7 @@ def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):
     assert not tapped.journal.match(1).game.turns[2].corrected
     page.keyboard.press("Enter")
     expect(step.locator(".tag")).to_have_text("Corrected")
+    expect_no_sheet(page)
     page.keyboard.press("n")
     expect(step).to_contain_text("What did Bo do?")
     page.keyboard.press("1")
@@ -111,6 +113,7 @@ def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):
         if left == 1:
             page.keyboard.press("Enter")
         expect(to_check).to_have_text(f"To check{left}")
+        expect_no_sheet(page)
 
 
 def test_a_choice_goes_on_to_the_next_check_though_its_reload_is_overtaken(tapped, visit):
@@ -214,14 +217,14 @@ def test_a_step_has_its_pictures_and_no_label_is_under_12_pixels(tapped, visit):
     page = visit(f"{tapped.url}#/matches/1/5")
     for caption, number in (("Before the throw", 3), ("The throw", 4), ("After the play", 5)):
         expect(page.get_by_alt_text(caption, exact=True)).to_have_js_property("naturalWidth", 100 + number)
-    assert page.evaluate(SMALL_TEXT) == []
+    expect_no_small_text(page)
     button(page, "Correct this turn").tap()
-    page.wait_for_function(f"!({SMALL_TEXT})().length")
+    expect_no_small_text(page)
     enter(tapped, "31 8/5 6/5")
     for screen, ready in (("", ".turns li"), ("setup", "form"), ("matches", ".match"), ("players/Ann", ".match")):
         page.goto(f"{tapped.url}#/{screen}")
         expect(page.locator(f"main {ready}").first).to_be_visible()
-        page.wait_for_function(f"!({SMALL_TEXT})().length")
+        expect_no_small_text(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
@@ -268,14 +271,28 @@ def test_a_conflict_is_told_before_a_download_and_a_rating(tapped, visit):
     page = review(tapped, visit, filmed(*OPENING))
     amend(tapped.journal, 1, Delete(tapped.journal.match(1).game.turns[1].number))
     expect(page.locator(".analysis .trouble")).to_contain_text("not been settled")
-    conflicts = page.locator(".turns .tag.conflict").count()
-    expect(page.locator(".tabs b").first).to_have_text(str(conflicts))
+    expect(page.locator(".turns .tag.conflict")).to_have_count(1)
+    expect(page.get_by_role("button", name="To check")).to_have_text("To check1")
     for name in ("This match", "Download"):
         button(page, name).tap()
     expect(page.locator("dialog .trouble")).to_contain_text("not been settled")
     with page.expect_download() as download:
         page.get_by_role("button", name="For GNU Backgammon").tap()
     assert download.value.suggested_filename.endswith(".sgf")
+
+
+def test_a_slow_report_of_the_analysis_does_not_replace_a_newer_one(tapped, visit):
+    page, held = review(tapped, visit, filmed(*OPENING)), []
+    expect(button(page, "Analyse")).to_be_visible()
+    page.route("**/analysis?*", lambda route: held.append((route, route.fetch())), times=1)
+    page.evaluate("dispatchEvent(new Event('online'))")
+    route, old = eventually(lambda: page.evaluate("true") and held)[0]
+    amend(tapped.journal, 1, Delete(tapped.journal.match(1).game.turns[1].number))
+    expect(page.locator(".analysis .trouble")).to_be_visible()
+    with page.expect_request_finished(lambda request: request == route.request):
+        route.fulfill(response=old)
+    page.evaluate("fetch('/api/state')")
+    assert page.locator(".analysis .trouble").is_visible()
 
 
 def test_a_cube_mistake_selects_its_own_turn_and_is_readable_during_another_match(tapped, visit):

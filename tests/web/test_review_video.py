@@ -31,7 +31,7 @@ from tests.standins.browser_camera import SETTINGS, short_game
 from tests.standins.films import pictures_of, transcribe, write_film
 from tests.standins.waiting import eventually
 from tests.table.matches import store
-from tests.web.pages import DESKTOP, MATCH, SMALL_PHONE, SMALL_TEXT, button
+from tests.web.pages import DESKTOP, MATCH, SMALL_PHONE, button, expect_no_small_text
 from tests.web.pseudo import in_pseudo, overflowing, pseudo, untranslated
 from tests.web.served import ServedTable
 
@@ -198,7 +198,8 @@ def test_a_small_phone_verifies_by_touch_with_all_in_view_and_translated(table, 
     page = review(table, visit, **in_pseudo(SMALL_PHONE))
 
     def faults():
-        return untranslated(page, *MATCH.players, "Cy") + overflowing(page) + page.evaluate(SMALL_TEXT)
+        expect_no_small_text(page)
+        return untranslated(page, *MATCH.players, "Cy") + overflowing(page)
 
     assert not faults()
     button(page, pseudo("Verify")).tap()

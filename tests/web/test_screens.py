@@ -24,7 +24,7 @@ from companion.sources.source import Source
 from companion.vision.problems import SENTENCES
 from companion.web.server import PageServer
 from tests.table.matches import EVENING, store
-from tests.web.pages import COUNT_TONES, DESKTOP, MATCH, SMALL_TEXT, button, enter, filmed, tap
+from tests.web.pages import COUNT_TONES, DESKTOP, MATCH, button, catch_up, enter, expect_no_small_text, filmed, tap
 from tests.web.served import ServedTable
 
 OBS = {"viewport": {"width": 800, "height": 730}}
@@ -32,7 +32,7 @@ OBS = {"viewport": {"width": 800, "height": 730}}
 
 def show(served, position, since=0):
     for tick in range(60):
-        served.source.push(replace(sure_of(Seating().layout(position), since + tick / 5, since + 1), dice=()))
+        served.see(replace(sure_of(Seating().layout(position), since + tick / 5, since + 1), dice=()))
 
 
 def fill_in(served, page):
@@ -108,6 +108,7 @@ def test_with_the_camera_lost_it_chimes_once_and_play_is_tapped_in(served, visit
     expect(button(page, "Tap for sound")).to_be_hidden()
     assert page.evaluate("navigator.audioSession.type") == "playback"  # else an iPhone set to silent stays so
     served.lose_camera()
+    catch_up(page, served)
     tap(page, "die", 6, 5)
     expect(page.get_by_role("heading", name="Bo to play 6-5")).to_be_visible()
     tap(page, "point", 24, 13)
@@ -210,7 +211,7 @@ def test_the_overlay_fits_long_names_and_tells_who_won(tapped, visit):
         page = visit(f"{tapped.url}overlay{query}", **OBS)
         expect(page.locator(".strip > .label")).to_contain_text(f"{names[1]} wins 2 points by resignation")
         assert page.evaluate(whole)
-        assert page.evaluate(SMALL_TEXT) == []
+        expect_no_small_text(page)
         assert page.locator(".overlay").bounding_box()["height"] <= 730
 
 

@@ -12,6 +12,7 @@ from companion.rules import position
 from companion.sources.source import Source
 from companion.table.review import amend
 from companion.views.roles import Role
+from tests.standins.waiting import eventually
 from tests.table.matches import store
 from tests.web.pages import MATCH, SLOW_NETWORK, button, enter, filmed, tap
 from tests.web.served import ServedTable
@@ -115,6 +116,31 @@ def test_a_second_tap_however_late_finds_the_same_control_or_none(tapped, visit)
     assert lies_under_the_finger(button(page, "Done"), "Ann to throw") is None
     assert lies_under_the_finger(button(page, "Undo"), "Bo to play") == "Undo"
     assert lies_under_the_finger(button(page, "Undo"), "Bo to throw") == "Undo"
+
+
+def test_taps_that_outrun_the_network_count_in_their_order(tapped, visit):
+    enter(tapped, "31 8/5 6/5")
+    tapped.do(EnterRoll((4, 2)))
+    page, held = visit(tapped.url), []
+    page.route("**/api/continuations*", lambda route: held.append(route), times=1)
+    tap(page, "point", 8, 8, 6, 4)
+    button(page, "No move").tap()
+    eventually(lambda: page.evaluate("true") and held)[0].continue_()
+    expect(page.locator(".turns .moves")).to_have_text(["8/4 6/4", "8/5 6/5"])
+
+
+@pytest.mark.parametrize(
+    ("screen", "control"),
+    [("matches", "a.match"), ("players", "tbody a"), ("players/Ann", "a.match"), ("matches/1", ".turns li button")],
+)
+def test_a_list_that_is_fetched_again_is_not_replaced_under_the_finger(tapped, visit, screen, control):
+    store(tapped.journal, filmed("31 8/5 6/5"))
+    page = visit(f"{tapped.url}#/{screen}")
+    first = page.locator(control).first.element_handle()
+    for _ in range(3):  # a list asks again only once it has drawn the answer before
+        with page.expect_response(re.compile(r"/api/matches(/1)?\?")):
+            page.evaluate("dispatchEvent(new Event('online'))")
+    assert first.evaluate("(one) => one.isConnected")
 
 
 def test_a_double_tap_does_not_press_what_comes_up_under_it(tapped, visit):

@@ -57,7 +57,7 @@ def test_a_folder_on_this_machine_is_the_directors_and_goes_on_after_a_restart(t
     assert "has no folder" in director.post("/api/videos", kind="queue", path="films").json()["error"]
     director.post("/api/videos", **order)
     job_when(director, lambda job: any(each["matches"] for each in job["recordings"]))
-    director.site.videos.close()
+    director.stop_videos()
 
     director = phone(tapped.table, Role.director)
     job = job_when(director, lambda job: job["stage"] == "done")

@@ -1,3 +1,4 @@
+import threading
 from types import SimpleNamespace
 
 import cv2
@@ -63,6 +64,19 @@ def last(player):
 
 def when(player, condition):
     return eventually(lambda: condition(job := last(player)) and job, 120)
+
+
+def hold_after_a_play(monkeypatch):
+    """A short film could end before anyone has seen it under way. It goes on once the event is set."""
+    go_on, give_way = threading.Event(), video_job.VideoJob._give_way
+
+    def hold(job):
+        while job._work and (game := job._work.table.snapshot.match.game) and game.turns and not go_on.wait(0.01):
+            job._check_stop()
+        give_way(job)
+
+    monkeypatch.setattr(video_job.VideoJob, "_give_way", hold)
+    return go_on
 
 
 def left_over(served):
@@ -152,18 +166,20 @@ def test_a_watcher_cannot_send_see_or_cancel_a_video(tapped, player, phone):
     assert [answer.status_code for answer in asked] == [403] * 4
 
 
-def test_after_a_restart_a_video_goes_on_by_itself_from_where_it_stopped(tapped, player, phone, game):
+def test_after_a_restart_a_video_goes_on_by_itself_from_where_it_stopped(tapped, player, phone, game, monkeypatch):
     truth, paths = game
     films = [path.read_bytes() for path in paths]
     job = begin(player, *((path.name, len(film)) for path, film in zip(paths, films, strict=True))).json()
     put(player, job, films[0])
-    player.site.videos.close()
+    player.stop_videos()
 
     player = phone(tapped.table, Role.player)
     assert last(player)["next"] == [1, 0]
-    put(player, job, films[1], file=1)
-    when(player, lambda job: job["table"] and job["table"]["turns"])
-    player.site.videos.close()
+    with monkeypatch.context() as patch:
+        hold_after_a_play(patch)
+        put(player, job, films[1], file=1)
+        when(player, lambda job: job["table"] and job["table"]["turns"])
+        player.stop_videos()
     assert player.get("/api/matches").json()["matches"][0]["interrupted"]
 
     player = phone(tapped.table, Role.player)
@@ -185,8 +201,10 @@ def test_a_film_chosen_on_the_page_ends_in_its_review(tapped, visit, game, monke
     page.locator("[name=name1]").fill("Bo")
     page.locator("label:has([name=length][value='3'])").tap()
     page.route("**/videos/*offset=100000*", lambda route: route.abort(), times=1)
+    go_on = hold_after_a_play(monkeypatch)
     button(page, "Transcribe").tap()
     expect(page.locator(".followed .board")).to_be_visible(timeout=120_000)
+    go_on.set()
     page.wait_for_url("**/#/matches/1", timeout=240_000)
     expect(page.locator("body[data-screen=review]")).to_contain_text("Ann")
     listing, match = tapped.journal.listing(1), tapped.journal.match(1)
