@@ -189,6 +189,12 @@ def first_state(room, **query):
         return next(lines), next(lines)
 
 
+def test_a_viewer_is_counted_only_while_it_watches(room):
+    with room.http.stream("GET", "stream"):
+        assert room.server.site.viewers == 1
+    eventually(lambda: room.server.site.viewers == 0)
+
+
 def test_a_watcher_gets_the_public_state_no_sooner_than_the_delay(room):
     room.seat(1).begin()
     room.until(1, lambda state: state["live"])

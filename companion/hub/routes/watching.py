@@ -1,6 +1,7 @@
 """What anyone may ask for: the pages, and the stream that keeps them up to date."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -17,7 +18,8 @@ from companion.language import tr
 from companion.views.roles import Role
 from companion.web import pages
 from companion.web.access import in_the_clear, remember
-from companion.web.feed import PING_SECONDS
+from companion.web.event_stream import event_stream
+from companion.web.feed import PING_SECONDS, Messages
 from companion.web.languages import Reader
 
 MOST_WATCHERS = 300
@@ -54,32 +56,39 @@ async def _role(request: Request, site: Here, delay: Annotated[float, Query(ge=0
     return role
 
 
-@router.get("/api/stream", response_class=EventSourceResponse)
-async def stream(
+async def _batches(
     request: Request,
     site: Here,
     reader: Reader,
     role: Annotated[Role, Depends(_role)],
     delay: Annotated[float, Query(ge=0, le=LONGEST_DELAY)] = 0,
     table: Annotated[int | None, Query(ge=1, le=MOST_TABLES)] = None,
-) -> AsyncIterator[ServerSentEvent]:
+) -> AsyncIterator[AsyncIterator[Messages]]:
     """A watcher may ask for a longer delay than the director's, and never gets a shorter one."""
     hub, private = site.hub, role is Role.director
-    states, told, spoke = FeedReader(hub.wall if private else hub.public, reader), None, time.monotonic()
-    site.viewers += 1
-    try:
+
+    async def batches() -> AsyncIterator[Messages]:
+        states, told, spoke = FeedReader(hub.wall if private else hub.public, reader), None, time.monotonic()
         while not site.closed and (not private or site.role(request) is role):
             behind, unsent = 0 if private else max(delay, hub.tournament.delay), []
             own = {"troubles": hub.troubles, "revision": hub.revision} if private else {"troubles": [], "delay": behind}
             if (about := hub.presence.model_dump() | {"role": role.name} | own) != told:
-                unsent.append(ServerSentEvent(event="event", data=reader.translate(about), retry=1000))
+                unsent.append(ServerSentEvent(event="event", raw_data=json.dumps(reader.translate(about)), retry=1000))
                 told = about
             due = (state for number, state in states.read(behind) if table in (None, number))
             unsent += [ServerSentEvent(event="state", raw_data=state.decode()) for state in due]
             if unsent or time.monotonic() > spoke + PING_SECONDS:
                 spoke = time.monotonic()
-                for message in unsent or [ServerSentEvent(event="ping", data={})]:
-                    yield message
+                yield unsent or [ServerSentEvent(event="ping", raw_data="{}")]
             await asyncio.sleep(POLL_SECONDS[role])
+
+    site.viewers += 1
+    try:
+        yield batches()
     finally:
         site.viewers -= 1
+
+
+@router.get("/api/stream")
+async def stream(batches: Annotated[AsyncIterator[Messages], Depends(_batches)]) -> EventSourceResponse:
+    return event_stream(batches)

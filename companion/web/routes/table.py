@@ -5,7 +5,7 @@ from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Header, HTTPException, Query, Request
-from fastapi.sse import EventSourceResponse, ServerSentEvent, format_sse_event
+from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, Field
 
 from companion.language import tr
@@ -13,6 +13,7 @@ from companion.record.codec import to_json
 from companion.views.roles import Role
 from companion.web import state
 from companion.web.commands import Target, carry_out
+from companion.web.event_stream import event_stream
 from companion.web.feed import MAX_DELAY, Messages
 from companion.web.languages import Reader
 from companion.web.site import Anyone, Here, Player, needs, outcome
@@ -57,13 +58,7 @@ async def _batches(
 
 @router.get("/stream", dependencies=[Depends(_room)])
 async def stream(batches: Annotated[AsyncIterator[Messages], Depends(_batches)]) -> EventSourceResponse:
-    """A batch is one write. Handing FastAPI each message costs too much with a hundred viewers."""
-    chunks = (b"".join(map(_written, batch)) async for batch in batches)
-    return EventSourceResponse(chunks, headers={"x-accel-buffering": "no"})  # a proxy must not hold it back
-
-
-def _written(message: ServerSentEvent) -> bytes:
-    return format_sse_event(data_str=message.raw_data, event=message.event, id=message.id, retry=message.retry)
+    return event_stream(batches)
 
 
 @router.post("/commands")
