@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -136,3 +137,12 @@ def test_an_audit_of_a_right_file_says_so(companion, transcribe):
     assert status == 0 and "No difference was found.\nPlays checked against the video: 4 of 4." in out
     status, _, err = transcribe("in/b.mp4", "--against=theirs.sgf", "-otheirs.sgf", "--force")
     assert status == 2 and "must not be the file that is checked" in err
+
+
+def test_the_time_left_goes_by_the_pace_since_a_resumed_recording_moved_on(monkeypatch, capsys):
+    now = [0.0]
+    monkeypatch.setattr(queue, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    bars = queue._Bars([queue.Item(SimpleNamespace(seconds=1000, names=["a.mp4"]), None)])
+    for now[0], share in ((5, 0.5), (50, 0.5), (50, 0.501), (60, 0.6)):
+        bars.show(0, share)
+    assert "60% done. About 0:40 left" in capsys.readouterr().err
