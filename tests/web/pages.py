@@ -48,6 +48,7 @@ def button(page, name):
 def tap(page, kind, *values):
     for value in values:
         page.locator(f"[data-{kind}='{value}']").tap()
+    expect(page.locator(".board[aria-busy=true]")).to_have_count(0)
 
 
 def catch_up(page, served):

@@ -29,7 +29,7 @@ from companion.views.words import describe
 from companion.vision.watcher import Watcher
 from tests.standins.waiting import eventually
 from tests.table.matches import store
-from tests.web.pages import COUNT_TONES, DESKTOP, button, catch_up, filmed
+from tests.web.pages import COUNT_TONES, DESKTOP, button, catch_up, filmed, tap
 from tests.web.served import ServedTable
 
 MATCH = Settings(("Ann", "Bo"), 5)
@@ -268,22 +268,18 @@ def test_a_match_is_logged_by_touch_resigned_and_downloaded(tapped, visit):
     tapped.do(StartMatch(Settings(("Ann", "Bo"), 3)))
     page = visit(tapped.url)
 
-    def tap(kind, *values):
-        for value in values:
-            page.locator(f"[data-{kind}='{value}']").tap()
-
-    tap("die", 3, 1)
-    tap("point", 8, 5, 6, 6)
+    tap(page, "die", 3, 1)
+    tap(page, "point", 8, 5, 6, 6)
     button(page, "Done").tap()
     button(page, "Double").tap()
     button(page, "Take").tap()
-    tap("die", 6, 2)
-    tap("point", 13, 10)
+    tap(page, "die", 6, 2)
+    tap(page, "point", 13, 10)
     button(page, "Done").tap()
     expect(page.get_by_role("dialog")).to_contain_text("not legal")
     button(page, "Change it").tap()
     button(page, "Take back").tap()
-    tap("point", 13, 5)
+    tap(page, "point", 13, 5)
     button(page, "Done").tap()
     expect(page.locator(".turns .moves")).to_have_text(["13/5", "Takes", "Doubles to 2", "8/5 6/5"])
 
@@ -323,6 +319,7 @@ def test_a_turn_is_logged_by_keyboard_alone(tapped, visit):
     tab_to("Bar")
     for key in ("ArrowRight", "Enter", *["ArrowRight"] * 11, "Enter"):
         page.keyboard.press(key)
+    expect(page.locator(".drafted")).to_have_text("24/13")
     tab_to("Done")
     page.keyboard.press("Enter")
     expect(page.locator(".turns .moves")).to_have_text("24/13")

@@ -123,7 +123,8 @@ def test_taps_that_outrun_the_network_count_in_their_order(tapped, visit):
     tapped.do(EnterRoll((4, 2)))
     page, held = visit(tapped.url), []
     page.route("**/api/continuations*", lambda route: held.append(route), times=1)
-    tap(page, "point", 8, 8, 6, 4)
+    for point in (8, 8, 6, 4):
+        page.locator(f"[data-point='{point}']").tap()
     button(page, "No move").tap()
     eventually(lambda: page.evaluate("true") and held)[0].continue_()
     expect(page.locator(".turns .moves")).to_have_text(["8/4 6/4", "8/5 6/5"])

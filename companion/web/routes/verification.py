@@ -46,7 +46,8 @@ def _doubts(record: Record) -> set[int]:
 
 
 def _saved(site: Site, role: Role, found: Listing) -> Json:
-    site.table.journal.export(found.id, site.matches.record(found.id).match)
+    record = site.matches.record(found.id)
+    site.table.journal.export(found.id, record.match, len(record.events))
     return read_verification(site, role, found)
 
 

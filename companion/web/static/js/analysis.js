@@ -33,6 +33,9 @@ export function analysisPanel(id, mayStart, show, heard) {
     if (asked === loading) take(report);
   }
 
+  /** A poll may have overtaken it. */
+  const change = (asked) => ask(asked).finally(() => open && refresh());
+
   function take(report) {
     clearTimeout(timer);
     if (report.state === "running" && open) timer = setTimeout(refresh, 600);
@@ -53,7 +56,7 @@ export function analysisPanel(id, mayStart, show, heard) {
         ".working",
         {},
         bar,
-        button(tr("Stop"), () => ask(request("DELETE", path))),
+        button(tr("Stop"), () => change(request("DELETE", path))),
       );
     return h(
       ".row.spread",
@@ -63,7 +66,7 @@ export function analysisPanel(id, mayStart, show, heard) {
         {},
         report.error ?? tr("GNU Backgammon rates each player’s errors and luck, and finds the worst plays."),
       ),
-      button(tr("Analyse"), () => ask(post(path)), {
+      button(tr("Analyse"), () => change(post(path)), {
         icon: "chart",
         kind: "primary",
         disabled: report.state === "barred",

@@ -22,7 +22,7 @@ export function backlogPanel() {
       ".row.spread",
       {},
       h("p.small.quiet", {}, trn("{count} match has not been analysed.", "{count} matches have not been analysed.", left)),
-      button(tr("Analyse all"), () => ask(post("analyses")), { icon: "chart", kind: "small" }),
+      button(tr("Analyse all"), () => change(post("analyses")), { icon: "chart", kind: "small" }),
     );
 
   function take({ state, left, done, part, failed }) {
@@ -34,7 +34,7 @@ export function backlogPanel() {
         ? tr("The analysis waits until the match at the table is over.")
         : tr("Analysing match {number} of {total}", { number: Math.min(done + 1, total), total });
     element.hidden = !(busy || left);
-    const stop = () => ask(request("DELETE", "analyses"));
+    const stop = () => change(request("DELETE", "analyses"));
     redraw(element, [busy || left, failed], () => [
       busy ? [doing, h(".working", {}, bar, button(tr("Stop"), stop, { kind: "small" }))] : offer(left),
       failed.map(failure),
@@ -51,5 +51,6 @@ export function backlogPanel() {
   }
 
   const refresh = () => ask(get("analyses")).catch(() => {}); // the list asks again when the table is back
+  const change = (asked) => ask(asked).finally(() => open && refresh()); // a poll may have overtaken it
   return { element, refresh, close: () => ((open = false), clearTimeout(timer)) };
 }

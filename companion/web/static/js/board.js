@@ -33,9 +33,9 @@ export class Board {
   /**
    * seating: {colours, aces}. dice: {player, values, void}. cube: {value, owner, offered}.
    * arrows: [{player, from, to, kind}], from `position`. trail: the same, for moves that led to it.
-   * taps: {player, chosen, reach, onTap}, while a play is entered by hand.
+   * taps: {player, chosen, reach, onTap}, while a play is entered by hand. busy: while taps wait for the table.
    */
-  show({ position, seating, names, mover, dice, cube, arrows = [], trail = [], taps, turned }) {
+  show({ position, seating, names, mover, dice, cube, arrows = [], trail = [], taps, busy, turned }) {
     const aces = seating.aces.map((ace) => (turned ? 23 - ace : ace));
     this.sides = aces.map((ace) => new Side(ace));
     this.element.setAttribute("aria-label", inWords(position, names));
@@ -53,6 +53,7 @@ export class Board {
       this.trail(position, trail),
     ]);
     this.onTap = taps?.onTap;
+    this.element.setAttribute("aria-busy", Boolean(busy));
     redraw(this.layers.taps, [taps, position, aces], () => taps && this.taps(position, taps));
   }
 

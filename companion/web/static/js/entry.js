@@ -8,6 +8,8 @@ import { tr, trc } from "./language.js";
 import { die } from "./pieces.js";
 import { CUBE_ACTIONS, VALUES } from "./words.js";
 
+const ANSWER_MS = 4000; // for which taps wait to hear where a checker may go
+
 /** Six dice to tap twice, or two digits to type. `asks` are the prompts and colours for the two taps. */
 export function dicePad(asks, onRoll) {
   let first = null;
@@ -129,10 +131,14 @@ export class Draft {
     const { start, position, player, roll, settings } = this;
     if (point > 0 && position[player][point]) {
       Object.assign(this, { chosen: point, answer: null });
-      if (!this.hushed && roll[0] && roll[1])
-        this.asking = post("continuations", { start, position, player, roll, point, settings })
-          .catch(() => null)
-          .then((answer) => (Object.assign(this, { answer, asking: null }), this.onChange()));
+      if (!this.hushed && roll[0] && roll[1]) {
+        const answered = post("continuations", { start, position, player, roll, point, settings }).catch(() => null);
+        const givenUp = new Promise((resolve) => setTimeout(resolve, ANSWER_MS, null));
+        this.asking = Promise.race([answered, givenUp]).then((answer) => {
+          Object.assign(this, { answer, asking: null });
+          this.onChange();
+        });
+      }
     }
     this.onChange();
   }
@@ -158,7 +164,7 @@ export class Draft {
       reach: this.chosen == null || !this.answer ? [] : this.answer.ways.map((moves) => moves.at(-1).to),
       onTap: (point) => this.tap(point),
     };
-    return { position: this.position, mover: this.player, taps, arrows: [], trail: [] };
+    return { position: this.position, mover: this.player, taps, busy: Boolean(this.asking), arrows: [], trail: [] };
   }
 }
 
@@ -242,6 +248,7 @@ export function turnSheet(title, given, save) {
   const body = form(
     async (fields) => {
       await draft.finished();
+      if (!body.isConnected) return; // it was closed meanwhile
       return save({
         kind: fields.kind ?? kind,
         player: draft.player,

@@ -125,6 +125,7 @@ export function matchesScreen(first) {
   const search = searchBox(tr("Name, event or date"), kept, draw);
 
   function draw() {
+    if (!state) return; // what has been typed is used once the list has come
     const words = wordsOf(kept.query);
     const found = all.filter((match) => words.every((word) => has((match.text ??= searchText(match)), word)));
     const evenings = [...new Set(found.map((match) => match.evening ?? ""))].sort().reverse();
