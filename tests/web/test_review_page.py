@@ -118,13 +118,14 @@ def test_what_needs_a_look_is_worked_through_by_keyboard_alone(tapped, visit):
 
 def test_a_choice_goes_on_to_the_next_check_though_its_reload_is_overtaken(tapped, visit):
     page = review(tapped, visit, filmed(*OPENING, inferred=(0, 2)), script=SLOW_NETWORK, **DESKTOP)
-    held = []
-    page.route("**/api/matches/1*", lambda route: held.append(route))
+    held, holding = [], True
+    page.route("**/api/matches/1*", lambda route: held.append(route) if holding else route.continue_())
     page.evaluate("deafen()")
     with page.expect_request("**/api/matches/1*"):
         page.keyboard.press("1")
     with page.expect_request("**/api/matches/1*"):
         eventually(lambda: page.evaluate("hear(), deafen(), true") and len(held) > 1)
+    holding = False
     for route in held:
         with page.expect_response("**/api/matches/1*"):
             route.continue_()
