@@ -180,7 +180,7 @@ class _Bars:
                     self._progress.add_task(self._items[index].name, total=1),
                     share,
                 )
-            if not self._followed:  # nor do starting up, and the run-up to where that run stopped
+            if not self._followed:  # the pace is timed from the first progress, after starting up
                 self._began = time.monotonic()
             self._followed += (share - self._shares[index]) * self._lengths[index]
             self._shares[index] = share

@@ -1,6 +1,6 @@
 // GNU Backgammon's view of a match: error rates, luck, the swings, and the worst plays.
 
-import { get, post, request } from "./api.js";
+import { get, newestOnly, post, request } from "./api.js";
 import { button } from "./controls.js";
 import { h, redraw, svg } from "./dom.js";
 import { cautionLine } from "./downloads.js";
@@ -23,18 +23,10 @@ export function analysisPanel(id, mayStart, show, heard) {
   const path = `matches/${id}/analysis`;
   let match,
     timer,
-    loading,
     open = true;
 
-  /** A slow answer must not replace a newer one. */
-  async function ask(asked) {
-    loading = asked;
-    const report = await asked;
-    if (asked === loading) take(report);
-  }
-
-  /** A poll may have overtaken it. */
-  const change = (asked) => ask(asked).finally(() => open && refresh());
+  const ask = newestOnly(take);
+  const change = (asked) => ask(asked).finally(() => open && refresh()); // a poll may have overtaken it
 
   function take(report) {
     clearTimeout(timer);

@@ -54,6 +54,16 @@ export const getPicture = async (path) => (await ask("GET", path)).blob();
 export const get = (path) => request("GET", path);
 export const post = (path, body = {}) => request("POST", path, body);
 
+/** Gives a function that awaits a request and has `take` hear its answer, unless a newer request has been made. */
+export function newestOnly(take) {
+  let newest;
+  return async (asked) => {
+    newest = asked;
+    const answer = await asked;
+    if (asked === newest) take(answer);
+  };
+}
+
 /** The state on the screen. A sheet keeps the version that it was opened on. */
 export const shown = { state: undefined };
 

@@ -1,6 +1,6 @@
 // Analysing every match that has no analysis yet: the offer, the progress, and what could not be analysed.
 
-import { get, post, request } from "./api.js";
+import { get, newestOnly, post, request } from "./api.js";
 import { button } from "./controls.js";
 import { h, redraw, typeset } from "./dom.js";
 import { asSentence, listed, tr, trn } from "./language.js";
@@ -11,7 +11,6 @@ export function backlogPanel() {
   const element = h("section.backlog", { "aria-label": tr("Analysis"), hidden: true });
   const [bar, doing] = [h("progress", { "aria-label": tr("Analysis") }), h("p.small.quiet")];
   let timer,
-    loading,
     open = true;
 
   const failure = ({ id, players, error }) =>
@@ -27,6 +26,7 @@ export function backlogPanel() {
 
   function take({ state, left, done, part, failed }) {
     const [busy, total] = [state !== "idle", Math.max(done + left, 1)];
+    clearTimeout(timer);
     if (busy && open) timer = setTimeout(refresh, POLL_MS);
     Object.assign(bar, { max: total, value: done + (part ?? 0) });
     doing.textContent =
@@ -41,15 +41,7 @@ export function backlogPanel() {
     ]);
   }
 
-  /** A slow answer must not replace a newer one. */
-  async function ask(asked) {
-    loading = asked;
-    const report = await asked;
-    if (asked !== loading) return;
-    clearTimeout(timer);
-    take(report);
-  }
-
+  const ask = newestOnly(take);
   const refresh = () => ask(get("analyses")).catch(() => {}); // the list asks again when the table is back
   const change = (asked) => ask(asked).finally(() => open && refresh()); // a poll may have overtaken it
   return { element, refresh, close: () => ((open = false), clearTimeout(timer)) };

@@ -34,7 +34,7 @@ export function reviewScreen(state, id) {
   const [scores, card, stepper, tools] = [h(".scoreboard"), h(".step-card"), h(".stepper"), h(".tools.editing")];
   const [layout, boardArea] = [h(), h(".board-area", {}, board.element)];
   const list = reviewList({
-    go: (index) => go(index),
+    go,
     revert,
     opened: (doubts) => (doubts ? toCheck(at) : showStep(at)),
   });
