@@ -153,6 +153,7 @@ def test_a_port_in_use_and_a_missing_mosquitto_are_named(tmp_path, mosquitto, mo
         HubServer(tmp_path, port=0, broker_port=0)
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
 def test_a_clubs_own_broker_is_used_over_tls_and_only_if_trusted(tmp_path, mosquitto, hurried, monkeypatch):
     subject = ["-subj", "/CN=club", "-addext", "subjectAltName=IP:127.0.0.1"]
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", "key.pem", "-out", "cert.pem"]
